@@ -1,0 +1,1 @@
+"""Where points come from: generators, the gallery and users' own tables."""

@@ -1,0 +1,109 @@
+"""The datasets on offer: one table of our own, and any other file in datasets/."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from playground.data import generators
+from playground.data.dataset import Dataset
+from playground.data.files import read_grid
+from playground.data.generators import clusters, rings
+from playground.data.reader import choose, read_bytes
+from playground.data.table import Table
+from playground.errors import InputError, brief
+from playground.randomness import stream
+from playground.settings import UPLOAD, Settings
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the folder inside the package; a checkout keeps it at the top.
+FOLDER = _PACKAGE / "datasets" if (_PACKAGE / "datasets").is_dir() else _PACKAGE.parent / "datasets"
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
+BLANK = "blank"
+
+View = tuple[float, float, float, float]  # left, right, bottom, top
+
+
+@dataclass(frozen=True)
+class Entry:
+    source: generators.Generator | str | None  # a generator, a file's name, or nothing
+    suggests: Mapping[str, Any] = field(default_factory=dict)  # settings that suit it
+    view: View | None = None  # the least that the plot shows
+    same_units: bool = False  # so a circle should look round
+
+
+def _synthetic(source: generators.Generator, reach: float, **suggests: Any) -> Entry:
+    view = (-reach, reach, -reach, reach)
+    return Entry(source, {"test_fraction": 0.25, **suggests}, view, same_units=True)
+
+
+_UNIT_SQUARE = (-0.5, 1.5, -0.5, 1.5)
+_EXACT = {"optimizer": "newton"}
+_XOR = clusters([(0, 0), (1, 0), (1, 1), (0, 1)], classes=[0, 1, 0, 1])
+
+BUILT_IN = {
+    # Newton, because an outlier changes the scaling, and so would move an unfinished descent.
+    "tumors": Entry("tumors.csv", {**_EXACT, "baseline": True, "outlier": 2.5}, (0, 5, 0, 1)),
+    "tumors_age": Entry(
+        generators.tumors_and_age, {"samples": 80, "noise": 0.5, "test_fraction": 0.25}
+    ),
+    "real_tumors": Entry("real_tumors.csv", _EXACT),
+    "blobs": _synthetic(clusters([(-1, -1), (1, 1)]), 3.5, noise=0.7),
+    "rings": _synthetic(rings(0.5, 1.5), 2.3, noise=0.25),
+    "xor": Entry(_XOR, {"noise": 0.15, "test_fraction": 0.25}, _UNIT_SQUARE, same_units=True),
+    "xor_corners": Entry("xor_corners.csv", {}, _UNIT_SQUARE, same_units=True),
+    "moons": _synthetic(generators.moons, 3.8, noise=0.4),
+    "spiral": _synthetic(generators.spiral, 5.8, samples=300, noise=0.15),
+    BLANK: Entry(None, {}, (-5, 5, -5, 5), same_units=True),
+    "blobs3": _synthetic(clusters([(-1.7, -1), (1.7, -1), (0, 1.9)]), 4.2, noise=0.9),
+    "blobs4": _synthetic(
+        clusters([(-1.6, -1.6), (1.6, -1.6), (1.6, 1.6), (-1.6, 1.6)]), 4.2, noise=0.9
+    ),
+    "rings3": _synthetic(rings(0.5, 1.5, 2.5), 3.3, samples=300, noise=0.22),
+    "iris": Entry("iris.csv", {"test_fraction": 0.25}),
+    "wine": Entry("wine.csv", {"test_fraction": 0.25}),
+    "thirteen": Entry("thirteen.csv", {}, _UNIT_SQUARE, same_units=True),
+    "badly_scaled": Entry(generators.badly_scaled, {"noise": 1.0}),
+    "lopsided": _synthetic(
+        clusters([(-1, -2), (1, -2), (-1, -2), (1, -2), (-1, -2), (6, 5)], [0, 1, 0, 1, 0, 1]),
+        3, noise=0.6,
+    ),
+}  # fmt: skip
+_OWN_DATA = Entry(None, _EXACT)
+
+
+def entries() -> dict[str, Entry]:
+    ours = {entry.source for entry in BUILT_IN.values()}
+    added = {
+        path.name: Entry(path.name, _EXACT)
+        for path in sorted(FOLDER.iterdir())
+        if path.suffix.lower() in SUFFIXES and path.name not in ours and path.name[0] not in ".~"
+    }
+    return BUILT_IN | added
+
+
+def entry(name: str) -> Entry:
+    found = _OWN_DATA if name == UPLOAD else BUILT_IN.get(name) or entries().get(name)
+    if found is None:
+        raise InputError.of("dataset", name=brief(name), names=", ".join(entries()))
+    return found
+
+
+def load(settings: Settings) -> Dataset:
+    source = entry(settings.dataset).source
+    if source is None:
+        return Dataset(np.empty((0, 2)), [])
+    if isinstance(source, str):
+        return _read(source, (FOLDER / source).stat().st_mtime)
+    return Dataset(*source(settings.samples, settings.noise, stream("data", settings.seed)))
+
+
+@lru_cache(maxsize=16)
+def _read(name: str, _modified: float) -> Dataset:
+    try:
+        return choose(Table(read_grid(read_bytes(FOLDER / name))))
+    except InputError as fault:
+        raise InputError.of("gallery_file", name=name, fault=fault) from None

@@ -1,0 +1,191 @@
+"""From inputs to the design matrix X, and from its weights back to the data's own units."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import combinations_with_replacement, product
+
+import numpy as np
+
+from playground.learn import Array, with_intercept
+
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def symbol(letter: str, number: int) -> str:
+    return letter + str(number).translate(SUBSCRIPTS)
+
+
+@dataclass(frozen=True)
+class Product:
+    inputs: tuple[int, ...]  # in rising order: (0, 0, 1) is x₁²x₂
+
+    @property
+    def name(self) -> str:
+        powers = {index: self.inputs.count(index) for index in self.inputs}
+        return "".join(
+            symbol("x", index + 1) + (str(power).translate(SUPERSCRIPTS) if power > 1 else "")
+            for index, power in powers.items()
+        )
+
+    def __call__(self, points: Array) -> Array:
+        return points[:, self.inputs].prod(axis=1)
+
+
+@dataclass(frozen=True)
+class Sine:
+    input: int
+
+    @property
+    def name(self) -> str:
+        return "sin " + symbol("x", self.input + 1)
+
+    def __call__(self, points: Array) -> Array:
+        return np.sin(points[:, self.input])
+
+
+@dataclass(frozen=True)
+class Distance:
+    number: int
+    landmark: tuple[float, ...]
+
+    @property
+    def name(self) -> str:
+        return symbol("d", self.number)
+
+    def __call__(self, points: Array) -> Array:
+        return np.linalg.norm(points - self.landmark[: points.shape[1]], axis=1)
+
+
+Term = Product | Sine | Distance
+
+TERMS: dict[str, Product | Sine] = {
+    "x1": Product((0,)),
+    "x2": Product((1,)),
+    "x1x1": Product((0, 0)),
+    "x2x2": Product((1, 1)),
+    "x1x2": Product((0, 1)),
+    "sin1": Sine(0),
+    "sin2": Sine(1),
+}
+
+
+@cache
+def polynomial(inputs: int, degree: int) -> tuple[Term, ...]:
+    return tuple(
+        Product(factors)
+        for power in range(1, degree + 1)
+        for factors in combinations_with_replacement(range(inputs), power)
+    )
+
+
+def expand(points: Array, terms: Sequence[Term]) -> Array:
+    """One row per point: 1, then each term."""
+    X = np.empty((len(points), len(terms) + 1), order="F")
+    X[:, 0] = 1
+    known = {(): X[:, 0]} | {(index,): column for index, column in enumerate(points.T)}
+    for column, term in zip(X.T[1:], terms, strict=True):
+        if isinstance(term, Product) and term.inputs[:-1] in known:
+            np.multiply(known[term.inputs[:-1]], known[term.inputs[-1:]], out=column)
+            known[term.inputs] = column
+        else:
+            column[:] = term(points)
+    return X
+
+
+def survives_shifting(terms: Sequence[Term]) -> bool:
+    """Do these terms describe the same curves wherever the origin is? x₁² alone does not."""
+    products = {term.inputs for term in terms if isinstance(term, Product)} | {()}
+    return len(products) > len(terms) and all(
+        factors[:drop] + factors[drop + 1 :] in products
+        for factors in products
+        for drop in range(len(factors))
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """X = (terms(points − origin) − mean) / spread, with all three taken from training points."""
+
+    terms: tuple[Term, ...]
+    origin: Array
+    mean: Array
+    spread: Array  # 0 for a feature that never varies, which is then left at 0
+
+    @classmethod
+    def fit(
+        cls, points: Array, terms: tuple[Term, ...], scale: bool, recentre: bool = False
+    ) -> tuple["Features", Array]:
+        """The transform, and the X that it gives for these points.
+
+        Powers of a number far from 0, such as a year, are all but copies of each other.
+        `recentre` takes the powers about the mean instead, where that is the same model.
+        """
+        m, inputs = points.shape
+        points = np.asfortranarray(points)
+        origin = np.zeros(inputs)
+        if scale and recentre and survives_shifting(terms):
+            origin = points[0] + (points - points[0]).sum(axis=0) / m  # exact for a constant
+            points = points - origin
+        X = expand(points, terms)
+        mean, spread = np.zeros(X.shape[1]), np.ones(X.shape[1])
+        if scale:
+            columns = X[:, 1:]
+            mean[1:] = columns.sum(axis=0) / m
+            columns -= mean[1:]
+            spread[1:] = np.sqrt(np.einsum("ij,ij->j", columns, columns) / m)
+            spread[spread <= 1e-13 * np.abs(mean)] = 0  # all that is left is rounding
+        features = cls(terms, origin, mean, spread)
+        if scale:
+            X *= features._shrink
+        return features, X
+
+    @cached_property
+    def _shrink(self) -> Array:
+        return np.divide(1, self.spread, out=np.zeros_like(self.spread), where=self.spread > 0)
+
+    def __call__(self, points: Array) -> Array:
+        X = expand(points - self.origin, self.terms)
+        X -= self.mean
+        X *= self._shrink
+        return X
+
+    def plain(self, points: Array) -> Array:
+        """1 and the terms, unscaled."""
+        return expand(points, self.terms)
+
+    def rescale(self, values: Array) -> Array:
+        """X from the terms' plain values, for a picture that has the terms as its axes."""
+        return with_intercept(values) @ self.to_own_units(np.eye(len(self.mean))).T
+
+    def to_own_units(self, weights: Array) -> Array:
+        """Weights on X (last axis) as weights on the plain terms, giving the same scores."""
+        weights = weights * self._shrink
+        weights[..., 0] -= weights @ self.mean
+        return self._shifted(weights, -self.origin)
+
+    def from_own_units(self, weights: Array) -> Array:
+        weights = self._shifted(weights, self.origin)
+        scaled = weights * self.spread
+        scaled[..., 0] += weights @ self.mean
+        return scaled
+
+    def _shifted(self, weights: Array, by: Array) -> Array:
+        """Multiply out every (x + by)ᵖ by the binomial theorem, and collect the terms."""
+        if not by.any():
+            return weights
+        products = [(), *(term.inputs for term in self.terms if isinstance(term, Product))]
+        place = {factors: index for index, factors in enumerate(products)}
+        expansion = np.zeros((len(products), len(products)))
+        for row, factors in enumerate(products):
+            powers = {index: factors.count(index) for index in factors}
+            for kept in product(*(range(power + 1) for power in powers.values())):
+                parts = list(zip(powers, kept, strict=True))
+                column = place[tuple(index for index, k in parts for _ in range(k))]
+                expansion[row, column] = math.prod(
+                    math.comb(powers[index], k) * by[index] ** (powers[index] - k)
+                    for index, k in parts
+                )
+        return weights @ expansion

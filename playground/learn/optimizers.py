@@ -1,0 +1,171 @@
+"""Each optimizer yields one θ after another. The loop in training.py decides when to stop."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from playground.learn import Array
+from playground.learn.line_search import Smooth, line_search
+from playground.learn.objective import Objective
+
+Gradient = Callable[[Array], Array]  # from all the data, or from the next batch
+Path = Iterator[Array]
+
+
+def gradient_descent(gradient: Gradient, theta: Array, rates: Iterable[float]) -> Path:
+    for alpha in rates:
+        delta = gradient(theta)
+        theta = theta - alpha * delta
+        yield theta
+
+
+def momentum(gradient: Gradient, theta: Array, rates: Iterable[float]) -> Path:
+    velocity = np.zeros_like(theta)
+    for alpha in rates:
+        velocity = 0.9 * velocity - alpha * gradient(theta)
+        theta = theta + velocity
+        yield theta
+
+
+def adam(gradient: Gradient, theta: Array, rates: Iterable[float]) -> Path:
+    mean, square = np.zeros_like(theta), np.zeros_like(theta)
+    for t, alpha in enumerate(rates, start=1):
+        delta = gradient(theta)
+        mean = 0.9 * mean + 0.1 * delta
+        square = 0.999 * square + 0.001 * delta * delta
+        # Both averages start at 0; dividing by 1 − βᵗ undoes that.
+        size = np.sqrt(square / (1 - 0.999**t)) + 1e-8
+        theta = theta - alpha / (1 - 0.9**t) * mean / size
+        yield theta
+
+
+def conjugate_gradient(objective: Smooth, theta: Array) -> Path:
+    """Polak–Ribière: mix the last direction into the new one, so as not to undo it."""
+    delta = objective.gradient(theta)
+    direction = -delta
+    length = _unit_step(delta)
+    while (new := line_search(objective, theta, direction, length, flatness=0.3)) is not None:
+        yield new
+        new_delta = objective.gradient(new)
+        beta = max(0, new_delta @ (new_delta - delta) / (delta @ delta))
+        direction = beta * direction - new_delta
+        if direction @ new_delta >= 0:
+            direction = -new_delta
+        # First try a step that would gain as much as the last one did.
+        length = float(delta @ (new - theta) / (new_delta @ direction))
+        theta, delta = new, new_delta
+
+
+def bfgs(objective: Smooth, theta: Array) -> Path:
+    """Learn the inverse Hessian from how the gradient changes along each step."""
+    delta = objective.gradient(theta)
+    inverse = np.eye(len(theta))
+    length = _unit_step(delta)
+    while (new := line_search(objective, theta, -inverse @ delta, length)) is not None:
+        yield new
+        new_delta = objective.gradient(new)
+        step, change = new - theta, new_delta - delta
+        if (curvature := step @ change) > 0:
+            guess = inverse @ change
+            half = np.outer(step, (1 + change @ guess / curvature) / 2 * step - guess) / curvature
+            inverse += half + half.T
+        theta, delta, length = new, new_delta, 1.0
+
+
+def lbfgs(objective: Smooth, theta: Array) -> Path:
+    """BFGS that keeps only its last ten steps, and never forms the matrix."""
+    delta = objective.gradient(theta)
+    memory: deque[tuple[Array, Array, float]] = deque(maxlen=10)
+    direction = -delta * _unit_step(delta)
+    while (new := line_search(objective, theta, direction)) is not None:
+        yield new
+        new_delta = objective.gradient(new)
+        step, change = new - theta, new_delta - delta
+        if (curvature := step @ change) > 0:
+            memory.append((step, change, curvature))
+        theta, delta = new, new_delta
+        direction, shares = -delta, []
+        for step, change, curvature in reversed(memory):
+            shares.append(step @ direction / curvature)
+            direction -= shares[-1] * change
+        if memory:
+            _, change, curvature = memory[-1]
+            direction *= curvature / (change @ change)
+        for step, change, curvature in memory:
+            direction += (shares.pop() - change @ direction / curvature) * step
+
+
+def newton(objective: Objective, theta: Array) -> Path:
+    """Jump to the bottom of the parabola that fits J here: θ := θ − H⁻¹δ, or part of the way."""
+    if (nearer := _head_start(objective, theta)) is not None:
+        yield (theta := nearer)
+    while True:
+        delta = objective.gradient(theta)
+        direction = -_solve_damped(objective.hessian(theta), delta)
+        new = line_search(objective, theta, direction)
+        if new is None:  # where h is 0 or 1 throughout, J has no curvature to go by
+            new = line_search(objective, theta, -delta) if np.abs(delta).max() > 1e-6 else None
+        if new is None:
+            return
+        yield (theta := new)
+
+
+def normal_equations(objective: Objective) -> Array:
+    """Least squares is a parabola, so one Newton step from 0 is exact: θ = (XᵀX + λ)⁻¹Xᵀy."""
+    zero = np.zeros(objective.model.size)
+    return -_solve_damped(objective.hessian(zero), objective.gradient(zero))
+
+
+def _solve_damped(H: Array, delta: Array) -> Array:
+    """H⁻¹δ, after adding just enough to H's diagonal that the direction leads downhill."""
+    scale = np.sqrt(np.abs(H.diagonal()))
+    scale[scale < 1e-100] = 1
+    H = H / scale / scale[:, None]
+    identity = np.eye(len(H))
+    for damping in (1e-12, 1e-8, 1e-4, 1e-2, 0.1, 1, 10, 1e3):
+        damped = H + damping * identity
+        try:
+            np.linalg.cholesky(damped)  # succeeds only if J curves upwards in every direction
+        except np.linalg.LinAlgError:
+            continue
+        return np.linalg.solve(damped, delta / scale) / scale
+    return delta
+
+
+def _head_start(objective: Objective, theta: Array) -> Array | None:
+    """With very many rows, take the first step towards the minimum for a tenth of them."""
+    few = objective.m // 10
+    if few < max(500, 25 * len(theta)) or not objective.model.is_linear:
+        return None
+    rough = objective.thinned(few)
+    target = theta
+    for target in islice(newton(rough, theta), 10):
+        if np.abs(rough.gradient(target)).max() < 1e-3:
+            break
+    objective.passes += rough.passes / 10
+    return line_search(objective, theta, target - theta)
+
+
+def _unit_step(delta: Array) -> float:
+    return 1 / max(float(np.linalg.norm(delta)), 1.0)
+
+
+class Optimizer(NamedTuple):
+    path: Callable[..., Path]
+    learning_rate: float | None = None  # a good one to start with; None if it searches instead
+    batch_size: int = 0  # 0 is all the rows
+
+
+OPTIMIZERS = {
+    "gd": Optimizer(gradient_descent, 0.5),
+    "sgd": Optimizer(gradient_descent, 0.1, batch_size=10),
+    "momentum": Optimizer(momentum, 0.3),
+    "adam": Optimizer(adam, 0.03),
+    "cg": Optimizer(conjugate_gradient),
+    "bfgs": Optimizer(bfgs),
+    "lbfgs": Optimizer(lbfgs),
+    "newton": Optimizer(newton),
+}

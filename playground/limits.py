@@ -1,0 +1,25 @@
+"""How much the playground takes on. docs/limits.md repeats these for users."""
+
+FILE_MEGABYTES = 20
+UNPACKED_MEGABYTES = 200
+PROJECT_MEGABYTES = 64  # a project carries an uploaded table, written out in full
+ROWS = 200_000
+COLUMNS = 1_000
+CELLS = 10_500_000  # as many as a text file of the largest size can hold
+INPUTS = 50
+FEATURES = 200
+CLASSES = 10
+LARGEST_NUMBER = 1e100
+
+DRAWN_POINTS = 5_000
+DRAWN_CLASSES = 6
+SHOWN_POINTS = 5_000
+LINK_CHARACTERS = 2_000
+PINS = 3
+LEGS = 50  # times that "Train more" can be used on one run
+
+HIDDEN_LAYERS = 6
+UNITS = 16
+LANDMARKS = 6
+NEWTON_NETWORK_WEIGHTS = 100
+HAND_WEIGHTS = 12

@@ -1,0 +1,29 @@
+"""The catalogue of everything that users read: one TOML file per language."""
+
+import tomllib
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = {"en": "English", "zh": "中文"}
+language: ContextVar[str] = ContextVar("language", default="en")
+
+
+@cache
+def catalogue(code: str) -> dict[str, str]:
+    sections = tomllib.loads((Path(__file__).parent / f"{code}.toml").read_text(encoding="utf-8"))
+    return {f"{name}.{key}": words for name, rows in sections.items() for key, words in rows.items()}
+
+
+def text(key: str, /, **values: object) -> str:
+    return catalogue(language.get())[key].format(**values)
+
+
+def text_or(key: str, otherwise: str) -> str:
+    """For names that are ours in the built-in data and the user's in any other."""
+    return catalogue(language.get()).get(key, otherwise)
+
+
+def section(name: str) -> dict[str, str]:
+    rows = catalogue(language.get()).items()
+    return {key[len(name) + 1 :]: words for key, words in rows if key.startswith(name + ".")}

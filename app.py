@@ -1,0 +1,3 @@
+from playground.ui.page import main
+
+main()

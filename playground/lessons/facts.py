@@ -1,0 +1,128 @@
+"""Numbers about the run on screen, by name, for a lesson's goals and prose."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from playground import trials
+from playground.errors import InputError
+from playground.learn.losses import softmax
+from playground.run import Run
+from playground.study import Study
+from playground.views.figures import point_losses
+from playground.views.main_plot import probe_point
+from playground.views.words import number
+
+Fact = Callable[[Study, Run], Any]
+
+
+def _errors(run: Run | None) -> int | None:
+    return int(run.wrong[~run.is_test].sum()) if run else None
+
+
+def _percent(share: float | None) -> float | None:
+    return None if share is None else 100 * share
+
+
+def _theta(run: Run, j: int) -> float | None:
+    return run.theta[j] if run.has_theta and run.is_binary and j < len(run.theta) else None
+
+
+def _crossing(run: Run | None) -> float | None:
+    """Where h = 0.5, with one input and one feature."""
+    if not run or not run.has_theta or run.theta.shape != (2,) or not run.theta[1]:
+        return None
+    return float((run.level() - run.theta[0]) / run.theta[1])
+
+
+def _at_probe(read: Callable[[Run, np.ndarray], Any]) -> Fact:
+    return lambda study, run: None if (at := probe_point(study)) is None else read(run, run.scores(at))
+
+
+def _steps_to_90(run: Run | None) -> int | None:
+    if not run or not run.is_binary:
+        return None
+    training = ~run.is_test
+    for steps in np.array_split(np.arange(run.steps + 1), run.steps * int(training.sum()) // 100_000 + 1):
+        right = run.decide(run.scores(run.data.points[training], steps)) == run.data.y[training]
+        if (there := right.mean(axis=1) >= 0.9).any():
+            return int(steps[there.argmax()])
+    return None
+
+
+def _pin(study: Study) -> Run | None:
+    return study.pins[0].run if study.pins else None
+
+
+def _picked_loss(study: Study, run: Run) -> float:
+    losses = point_losses(run, run.steps)[2]
+    return float(losses[min(study.settings.point, len(losses)) - 1])
+
+
+def _finish(optimizer: str, in_passes: bool = False) -> Fact:
+    def read(study: Study, run: Run) -> float | None:
+        racers = trials.race(study) if run.settings.is_trained else []
+        racer = next((each for each in racers if each.optimizer == optimizer), None)
+        if racer is None or racer.finish is None:
+            return None
+        return racer.passes[racer.finish] if in_passes else racer.finish
+
+    return read
+
+
+def _test_cost(_: Study, run: Run) -> float | None:
+    is_known = run.is_test.any() and run.density is None
+    return run.objective(test=True).cost(run.history.thetas[-1]) if is_known else None
+
+
+FACTS: dict[str, Fact] = {
+    "points": lambda _, run: int((~run.is_test).sum()),
+    "steps": lambda _, run: run.steps,
+    "converged": lambda _, run: int(run.outcome == "converged"),
+    "cost": lambda _, run: run.costs[-1],
+    "first_cost": lambda _, run: run.costs[0],
+    "cost_rises": lambda _, run: int((np.diff(run.costs) > 1e-9).sum()),
+    "test_cost": _test_cost,
+    "errors": lambda _, run: _errors(run),
+    "accuracy": lambda _, run: _percent(run.accuracy()),
+    "test_accuracy": lambda _, run: _percent(run.accuracy(test=True)),
+    "weights": lambda _, run: run.model.size,
+    **{f"theta{j}": lambda _, run, j=j: _theta(run, j) for j in range(5)},  # type: ignore[misc]
+    "crossing": lambda _, run: _crossing(run),
+    "line_crossing": lambda study, _: _crossing(study.baseline),
+    "line_errors": lambda study, _: _errors(study.baseline),
+    "line_errors_before": lambda study, _: _errors(study.ghost or study.baseline),
+    "line_highest": lambda study, run: study.baseline and study.baseline.scores(run.data.points).max(),
+    "probe_z": _at_probe(lambda _, z: z[0, -1]),
+    "probe_h": _at_probe(lambda run, z: run.hypothesis(z)[0, -1]),
+    "probe_not_h": _at_probe(lambda run, z: 1 - run.hypothesis(z)[0, -1]),
+    "probe_sum": _at_probe(lambda run, z: run.hypothesis(z).sum()),
+    "probe_claims": _at_probe(lambda run, z: int((run.hypothesis(z) >= 0.5).sum())),
+    "point_loss": _picked_loss,
+    "worst_loss": lambda _, run: point_losses(run, run.steps)[2].max(),
+    "total_loss": lambda _, run: point_losses(run, run.steps)[2].sum(),
+    "steps_to_90": lambda _, run: _steps_to_90(run),
+    "pin_steps_to_90": lambda study, _: _steps_to_90(_pin(study)),
+    "pin_accuracy": lambda study, _: (pin := _pin(study)) and _percent(pin.accuracy()),
+    **{f"race_steps_{name}": _finish(name) for name in ("gd", "cg", "bfgs", "lbfgs", "newton")},
+    **{f"race_passes_{name}": _finish(name, True) for name in ("gd", "cg", "bfgs", "lbfgs", "newton")},
+    "duel_gaussian": lambda study, _: 100 * trials.duel(study)[:, 0].mean(),
+    "duel_logistic": lambda study, _: 100 * trials.duel(study)[:, 1].mean(),
+    **{f"softmax{k + 1}": lambda study, _, k=k: softmax(np.array(study.settings.scores))[k] for k in range(3)},  # type: ignore[misc]
+    **{name: lambda study, _, name=name: getattr(study.settings, name) for name in ("learning_rate", "l2", "degree", "focus")},  # type: ignore[misc]
+}
+
+
+def value(name: str, study: Study) -> float | None:
+    """None if there is no run, or the run has no such number."""
+    try:
+        found: float | None = FACTS[name](study, study.run) if study.run else None
+    except InputError:
+        return None
+    return found
+
+
+def in_words(name: str, study: Study) -> str:
+    found = value(name, study)
+    return f"{found:,}" if isinstance(found, int) else number(found, 3)

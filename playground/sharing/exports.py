@@ -1,0 +1,99 @@
+"""A run to take away: its points and history as CSV, and a script that repeats it."""
+
+import csv
+import io
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from playground.data.sample import Sample
+from playground.run import Run
+from playground.settings import GENERATIVE_MODELS
+from playground.text import text
+from playground.views.words import weight_names
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a name that starts like a formula."""
+    is_number = cell.removeprefix("-").replace(".", "", 1).isdigit()
+    return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) and not is_number else cell
+
+
+def _csv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
+    file = io.StringIO()
+    writer = csv.writer(file)
+    writer.writerow(map(_as_text, header))
+    writer.writerows(rows)
+    return file.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Chinese names
+
+
+def points_csv(sample: Sample) -> bytes:
+    names = [_as_text(name) for name in sample.class_names]
+    rows = zip(sample.data.points.tolist(), sample.slots, sample.is_test, strict=True)
+    return _csv(
+        [*sample.input_names, "class", "split"],
+        ([*point, names[slot], "test" if is_test else "train"] for point, slot, is_test in rows),
+    )
+
+
+def history_csv(run: Run) -> bytes:
+    steps = np.arange(run.steps + 1)
+    names, weights = [], np.empty((len(steps), 0))
+    if run.density is None:
+        names, weights = weight_names(run), run.weights_at(steps)
+    rows = zip(steps.tolist(), np.column_stack([run.costs, weights]).tolist(), strict=True)
+    return _csv(["step", "J", *names], ([step, *row] for step, row in rows))
+
+
+def script(run: Run, sample: Sample) -> str:
+    training = ~run.is_test
+    options = "".join(f"    {name}={value!r},\n" for name, value in _options(run).items())
+    result = "run.theta" if run.has_theta else "run.weights"
+    shown = f"print({result}.tolist())\n" if run.density is None else ""
+    names = [sample.name_of(k) for k in range(len(run.data.classes))]
+    return (
+        f'"""{text("share.script_note")}"""\n\nimport playground\n\n'
+        f"INPUTS = {list(sample.input_names)!r}\nCLASSES = {names!r}\n"
+        f"POINTS = {_literal(run.data.points[training].tolist())}\n"
+        f"LABELS = {_literal(run.data.y[training].tolist())}\n\n"
+        "data = playground.Dataset(POINTS, LABELS, input_names=INPUTS)\n"
+        f"run = playground.train(\n    data,\n{options})\n"
+        f"print(run.outcome, run.costs[-1])\n{shown}"
+    )
+
+
+def _literal(numbers: list[Any]) -> str:
+    items = [repr(item) for item in numbers]
+    per_line = max(1, 94 // (max(map(len, items)) + 2))
+    lines = (", ".join(items[at : at + per_line]) + "," for at in range(0, len(items), per_line))
+    return "[\n" + textwrap.indent("\n".join(lines), "    ") + "\n]"
+
+
+def _options(run: Run) -> dict[str, Any]:
+    settings = run.settings
+    options: dict[str, Any] = {"model": settings.model}
+    options |= {"degree": settings.degree} if settings.degree > 1 else {"terms": settings.terms}
+    if "distance" in settings.terms:
+        options["landmarks"] = settings.landmarks
+    if settings.model == "naive_bayes":
+        options |= {"bayes": settings.bayes, "smoothing": settings.smoothing}
+    if settings.model in GENERATIVE_MODELS:
+        return options
+    options |= {"optimizer": settings.optimizer, "l2": settings.l2, "scale": settings.scale}
+    if run.loss.name == "squared_error":
+        options["loss"] = settings.loss
+    if settings.layers:
+        options |= {"hidden": settings.layers, "activation": settings.activation}
+    if settings.has_rate:
+        options |= {"learning_rate": settings.learning_rate, "batch_size": settings.batch_size}
+    options |= {"seed": settings.weights_seed, "steps": settings.steps}
+    options |= {name: value for name in ("start", "more") if (value := getattr(settings, name))}
+    if settings.by_hand or run.out_of_work:  # Python would not stop where the page did
+        left, legs = run.steps, []
+        for rate, steps in ((settings.learning_rate, settings.steps), *settings.more):
+            legs.append((rate, min(steps, left)))
+            left -= legs[-1][1]
+        options |= {"steps": legs[0][1], "more": legs[1:]}
+    return options

@@ -1,0 +1,56 @@
+"""What links and project files have in common: versions, and settings as JSON."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from playground import limits
+from playground.data import gallery
+from playground.errors import InputError, brief
+from playground.settings import FIELDS, Settings
+
+VERSION = 1
+# What a field means when a version-1 link leaves it out. Frozen: the page's defaults may move.
+BASE = Settings(**json.loads((Path(__file__).parent / "version1.json").read_text(encoding="utf-8")))
+
+
+def check_version(version: Any) -> None:
+    if type(version) is int and version > VERSION:
+        raise InputError.of("newer_version", version=brief(version), ours=VERSION)
+    if type(version) is not int or version != VERSION:
+        raise InputError.of("version", version=brief(version))
+
+
+def to_json(settings: Settings, unless_as_in: Settings | None = None) -> dict[str, Any]:
+    values = {name: getattr(settings, name) for name in FIELDS}
+    return {
+        name: value.to_json() if name == "drawing" else value
+        for name, value in values.items()
+        if unless_as_in is None or value != getattr(unless_as_in, name)
+    }
+
+
+def from_json(values: Any, base: Settings = BASE) -> Settings:
+    if not isinstance(values, dict):
+        raise InputError.of("stored_part", part="settings")
+    settings = base.updated(values)
+    gallery.entry(settings.dataset)  # refuses a dataset that this server does not have
+    return settings
+
+
+def pins_from_json(pins: Any, settings: Settings) -> tuple[Settings, ...]:
+    """Each pin is stored as its differences from the current settings."""
+    if not isinstance(pins, list) or len(pins) > limits.PINS:
+        raise InputError.of("stored_part", part="pins")
+    return tuple(from_json(pin, settings) for pin in pins)
+
+
+def dumps(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+
+
+def loads(content: bytes | str, fault: str) -> Any:
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError):
+        raise InputError.of(fault) from None

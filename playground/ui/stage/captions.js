@@ -1,0 +1,70 @@
+// The words beside the plots. All of them come from Python, and go in as text, never as HTML.
+
+import { wordsAt } from "./scene.js";
+import { setStroke, sizeCanvas, sprite, stamp } from "./shapes.js";
+
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+export function setText(node, words) {
+  if (node.textContent !== words) node.textContent = words;
+}
+
+function swatch({ stroke, shape, color }, theme) {
+  const canvas = element("canvas", "swatch");
+  const { zoom } = theme;
+  const context = sizeCanvas(canvas, 26 * zoom, 16 * zoom);
+  if (stroke) {
+    setStroke(context, stroke, theme);
+    context.moveTo(0, 8 * zoom);
+    context.lineTo(26 * zoom, 8 * zoom);
+    context.stroke();
+  } else {
+    const isTick = shape === "tick";
+    stamp(context, sprite(shape, color, "mark", (isTick ? 8 : 5.5) * zoom, theme), 13 * zoom, (isTick ? 21 : 8) * zoom);
+  }
+  return canvas;
+}
+
+export class Captions {
+  constructor(part) {
+    this.part = part;
+  }
+
+  show(scene, theme) {
+    const { part } = this;
+    this.changing = [];
+    const live = (words, node) => {
+      this.changing.push([node, words]);
+      return node;
+    };
+    part("legend").replaceChildren(
+      ...scene.legend.map((entry) => element("li", "", swatch(entry, theme), live(entry.text, element("span", "")))),
+    );
+    part("readouts").replaceChildren(
+      ...(scene.readouts ?? []).map(({ name, label, values, test }) => {
+        const value = live(values, element("b", ""));
+        value.dataset.testid = name;
+        const tested = test ? [element("small", "", `${scene.labels.test} `, live(test, element("span", "")))] : [];
+        return element("div", "", element("span", "", label), value, ...tested);
+      }),
+    );
+    live(scene.formula, part("formula"));
+    live(scene.probe, part("probe"));
+    for (const name of ["headline", "status", "summary"]) setText(part(name), scene[name] ?? "");
+    part("status").dataset.tone = scene.tone;
+    // Reserve the most room that the formula will need, so that nothing jumps during playback.
+    const longest = (scene.formula ?? []).reduce((a, b) => (b.length > a.length ? b : a), "");
+    part("formula").parentElement.dataset.longest = longest;
+    this.frame = null;
+  }
+
+  moveTo(frame) {
+    if (frame === this.frame) return;
+    this.frame = frame;
+    for (const [node, words] of this.changing) setText(node, wordsAt(words, frame));
+  }
+}

@@ -1,0 +1,131 @@
+// One painter for each kind of layer.
+
+import { paintContour, paintShading } from "./fields.js";
+import { paintNetwork } from "./network.js";
+import { at, wordsAt } from "./scene.js";
+import { classSprite, setStroke, sizeCanvas, sprite, stamp, trace } from "./shapes.js";
+
+const MANY_POINTS = 400; // beyond this, points are painted once and then copied
+
+function paintCurve(context, layer, { x, y, time, step, theme }) {
+  const [xs, ys] = [at(layer.x, 1, time), at(layer.y, 1, time)];
+  setStroke(context, layer.stroke, theme);
+  context.beginPath();
+  let penDown = false;
+  for (let i = 0; i < xs.length && !(layer.steps?.data[i] > step); i++) {
+    const isGap = Number.isNaN(xs[i]);
+    if (!isGap) context[penDown ? "lineTo" : "moveTo"](x.pixel(xs[i]), y.pixel(ys[i]));
+    penDown = !isGap;
+  }
+  context.stroke();
+}
+
+export function pointRadius(count, { box, theme }) {
+  const size = count > 1500 ? 2.2 : count > 400 ? 3.3 : count > 60 ? 4.2 : count > 16 ? 5.2 : 7;
+  return Math.round(2 * size * theme.zoom * (box.width < 330 ? 0.75 : 1)) / 2;
+}
+
+function paintPoints(context, layer, view) {
+  const { x, y, box, theme, ink } = view;
+  const count = layer.slots.data.length;
+  const isMany = count > MANY_POINTS;
+  const time = count > 1500 ? Math.floor(view.time) : view.time;
+  const [xs, ys] = [at(layer.x, 1, time), at(layer.y, 1, time)];
+  const radius = pointRadius(count, view);
+  const edited = layer.ids && ink.size ? ink : null; // shown as the user left them, not as sent
+  const each = (target, imageOf) => {
+    for (let i = 0; i < count; i++) {
+      const image = !edited?.has(layer.ids.data[i]) && imageOf(i);
+      if (image) stamp(target, image, x.pixel(xs[i]), y.pixel(ys[i]));
+    }
+  };
+  const images = [];
+  const dots = (target) =>
+    each(target, (i) => {
+      const [slot, hollow] = [layer.slots.data[i], layer.hollow.data[i]];
+      return (images[2 * slot + hollow] ??= classSprite(slot, hollow, radius, theme));
+    });
+  const marks = (target) => {
+    for (const { which, shape, color } of layer.marks) {
+      const image = sprite(shape, color, "mark", radius * 1.25 + (isMany ? 1 : 2), theme);
+      const marked = at(which, 1, Math.floor(time));
+      each(target, (i) => marked[i] && image);
+    }
+  };
+  const moves = layer.x.shape.length > 1;
+  if (isMany && !(moves && count <= 1500)) {
+    copied(context, view, "marks", layer, `${Math.floor(time)} ${edited?.size}`, marks);
+    copied(context, view, "dots", layer, `${moves && time} ${edited?.size}`, dots);
+  } else {
+    marks(context);
+    dots(context);
+  }
+  const within = (pixel, from, length) => Math.max(from + radius, Math.min(from + length - radius, pixel));
+  for (const { point } of edited?.values() ?? []) {
+    if (!point) continue;
+    const across = within(x.pixel(point.x), box.left, box.width);
+    const down = within(y.pixel(point.y), box.top, box.height);
+    stamp(context, classSprite(point.slot, point.hollow, radius, theme), across, down);
+  }
+}
+
+function copied(context, view, name, layer, key, paint) {
+  const copy = (view.copies[name] ??= { canvas: document.createElement("canvas") });
+  if (copy.layer !== layer || copy.key !== key) {
+    copy.context ??= sizeCanvas(copy.canvas, view.width, view.height);
+    copy.context.clearRect(0, 0, view.width, view.height);
+    paint(copy.context);
+    Object.assign(copy, { layer, key });
+  }
+  context.drawImage(copy.canvas, 0, 0, copy.canvas.width / devicePixelRatio, copy.canvas.height / devicePixelRatio);
+}
+
+export function markerPlace(layer, { x, y, time, ink }) {
+  const moved = ink.get(layer.handle?.join() ?? layer.follows)?.point;
+  return [x.pixel(moved?.x ?? at(layer.x, 0, time)[0]), y.pixel(moved?.y ?? at(layer.y, 0, time)[0])];
+}
+
+function paintMarker(context, layer, view) {
+  const { box, theme } = view;
+  const [across, down] = markerPlace(layer, view);
+  if (across < box.left - 1 || across > box.left + box.width + 1) return;
+  const radius = { dot: 4, ring: 11, "": 0 }[layer.shape] ?? 8;
+  if (radius) {
+    trace(context, layer.shape, across, down, radius * theme.zoom);
+    setStroke(context, { color: layer.shape === "ring" ? layer.color : "paper", width: 2.5 }, theme);
+    context.stroke();
+    context.fillStyle = theme.color(layer.color);
+    if (layer.shape !== "ring") context.fill();
+  }
+  const words = wordsAt(layer.text, view.time);
+  if (!words) return;
+  context.font = theme.font(13, 600);
+  const width = context.measureText(words).width;
+  const gap = (radius + 5) * theme.zoom;
+  const offsets = {
+    left: [-width - gap, 0],
+    right: [gap, 0],
+    above: [-width / 2, -13 * theme.zoom],
+    below: [-width / 2, (radius ? 14 : 20) * theme.zoom],
+  };
+  const [right, lower] = offsets[layer.side ?? "right"];
+  const left = Math.max(box.left + 3, Math.min(box.left + box.width - width - 3, across + right));
+  const margin = 9 * theme.zoom;
+  const middle = Math.max(box.top + margin, Math.min(box.top + box.height - margin, down + lower));
+  context.textAlign = "left";
+  context.textBaseline = "middle";
+  setStroke(context, { color: "paper", width: 3, opacity: 0.8 }, theme);
+  context.strokeText(words, left, middle);
+  context.globalAlpha = 1;
+  context.fillStyle = theme.color(layer.color);
+  context.fillText(words, left, middle);
+}
+
+export const PAINTERS = {
+  shading: paintShading,
+  contour: paintContour,
+  curve: paintCurve,
+  points: paintPoints,
+  marker: paintMarker,
+  network: paintNetwork,
+};

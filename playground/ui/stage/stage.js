@@ -1,0 +1,216 @@
+// The stage: takes each scene from Python and ties player, panels and editor together.
+
+import { Captions, setText } from "./captions.js";
+import { Channel } from "./channel.js";
+import { keep, recall } from "./drafts.js";
+import { Editor } from "./editor.js";
+import { Panel } from "./panel.js";
+import { savePicture } from "./picture.js";
+import { Player } from "./player.js";
+import { unpack } from "./scene.js";
+import { themeOf } from "./shapes.js";
+import { Toolbar } from "./toolbar.js";
+
+const channel = new Channel(); // outlives a stage, so that no edit is lost with one
+const stages = new WeakMap();
+
+export function show({ parentElement, setTriggerValue }, header, body, files) {
+  if (!stages.has(parentElement)) stages.set(parentElement, new Stage(parentElement, files));
+  const stage = stages.get(parentElement);
+  channel.deliver = (batch) => {
+    stage.root.ariaBusy = "true";
+    setTriggerValue("events", batch);
+  };
+  stage.receive(header, body);
+  return () => stage.dispose();
+}
+
+class Stage {
+  constructor(parent, files) {
+    const template = document.createElement("template");
+    template.innerHTML = `<style>${files["stage.css"]}</style>${files["stage.html"]}`;
+    this.root = template.content.querySelector("section");
+    parent.append(template.content);
+    const parts = new Map([...this.root.querySelectorAll("[data-testid]")].map((node) => [node.dataset.testid, node]));
+    const part = (this.part = (name) => parts.get(name) ?? this.root.querySelector(`[data-testid="${name}"]`));
+
+    this.panels = new Map();
+    this.resizer = new ResizeObserver((entries) => this.resized(entries));
+    this.player = new Player(part, () => this.paint(), () => this.reportStep());
+    this.editor = new Editor(this.panel("plot"), channel, () => Number(part("brush").value), () => this.inked());
+    this.toolbar = new Toolbar(part, this.editor, channel);
+    this.captions = new Captions(part);
+    part("picture").onclick = () => savePicture([part("classes"), part("body")], this.theme);
+
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    addEventListener("keydown", (event) => this.pressed(event), { signal });
+    addEventListener("popstate", () => channel.send({ type: "navigate", query: location.search }), { signal });
+    document.fonts.addEventListener("loadingdone", () => this.scene && this.present(), { signal });
+  }
+
+  dispose() {
+    this.player.stop();
+    this.listening.abort();
+    this.resizer.disconnect();
+  }
+
+  async receive(header, body) {
+    this.latest = header;
+    const done = channel.acknowledge(header);
+    if (header.recall && header.recall !== this.recalled) channel.send({ type: "recall", query: recall(header.recall) });
+    this.recalled = header.recall;
+    const isKept = !header.draft || keep(header.draft);
+    if (!body.length) return;
+    const before = this.header;
+    const scene = header.scene === before?.scene ? this.scene : await unpack(body);
+    if (header !== this.latest) return;
+    Object.assign(this, { scene, header });
+    this.part("unsaved").textContent = isKept ? "" : scene.labels.unsaved;
+    this.editor.update(scene, done);
+    this.present(before);
+    this.root.ariaBusy = String(channel.queue.length > 0);
+    Object.assign(this.root.dataset, { scene: header.scene, points: scene.points });
+    if (before && header.view && header.view !== before.view && header.layout === "page") {
+      setTimeout(() => document.querySelector(".st-key-inside")?.scrollIntoView({ block: "nearest", behavior: "smooth" }), 150);
+    }
+  }
+
+  present(before = this.header) {
+    const { scene, header, part, root, player } = this;
+    Object.assign(root.dataset, { layout: header.layout, wide: Boolean(scene.panels[0].y.ticks) });
+    root.lang = header.language;
+    root.ariaLabel = scene.labels.stage;
+    const theme = (this.theme = themeOf(root, scene, header.layout === "presenter" && innerWidth > 900 ? 1.5 : 1));
+    for (const name of Object.keys(scene.colors)) root.style.setProperty(`--${name}`, theme.color(name));
+    for (const node of root.querySelectorAll("[data-label]")) node.title = node.ariaLabel = scene.labels[node.dataset.label];
+    for (const node of root.querySelectorAll("[data-text]")) setText(node, scene.labels[node.dataset.text]);
+    part("undo").disabled = !header.undo;
+    part("redo").disabled = !header.redo;
+    this.toolbar.show(scene, theme);
+    this.captions.show(scene, theme);
+    this.placePanels();
+
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const [wasAtEnd, step, playing] = [player.time >= player.last, player.steps && player.step, player.playing];
+    player.steps = scene.steps;
+    player.last = scene.steps.length - 1;
+    if (header.take === before?.take) player.load(scene, wasAtEnd ? player.last : player.frameOf(step), playing);
+    else if (header.start === null || (calm && header.play)) player.load(scene, player.last, false);
+    else player.load(scene, player.frameOf(header.start), header.play);
+  }
+
+  panel(name) {
+    if (!this.panels.has(name)) {
+      const panel = new Panel(name);
+      this.panels.set(name, panel);
+      this.resizer.observe(panel.element);
+      panel.canvas.addEventListener("pointermove", (event) => this.hover(panel, event));
+      panel.canvas.addEventListener("pointerleave", () => this.hover(panel, null));
+      panel.canvas.addEventListener("click", (event) => {
+        const { inside, x, y } = panel.locate(event);
+        if (inside && panel.spec.clicks) channel.send({ type: panel.spec.clicks, at: [x, y] });
+        if (inside && panel.spec.timeline) this.player.restAt(this.player.frameOf(x));
+      });
+    }
+    return this.panels.get(name);
+  }
+
+  placePanels() {
+    this.shown = this.scene.panels.map((spec) => {
+      this.panel(spec.name).show(spec, this.theme);
+      return this.panel(spec.name);
+    });
+    for (const place of ["main", "middle", "side"]) {
+      const holder = this.part(place);
+      const wanted = this.shown.filter(({ spec }) => spec.place === place).map(({ element }) => element);
+      // Moving a canvas would end a drag on it.
+      const isSame = wanted.length === holder.children.length && wanted.every((node, i) => node === holder.children[i]);
+      if (!isSame) holder.replaceChildren(...wanted);
+    }
+    this.root.dataset.middle = this.part("middle").children.length;
+  }
+
+  resized(entries) {
+    const stale = (this.shown ?? []).filter(
+      ({ element, layout }) =>
+        entries.some(({ target }) => target === element) &&
+        (layout?.width !== element.clientWidth || layout?.height !== element.clientHeight),
+    );
+    for (const panel of stale) panel.layout = null;
+    if (stale.length) this.paint();
+  }
+
+  paint(panels = this.shown) {
+    const { time, last, playing, step } = this.player;
+    const { steps } = this.scene;
+    const frame = Math.floor(time);
+    this.captions.moveTo(frame);
+    const between = step + (time - frame) * ((steps[frame + 1] ?? step) - step);
+    const moving = playing || Boolean(this.editor.stroke);
+    const moment = { time, last, step: between, moving, ink: this.editor.ink, spotlight: this.spotlight };
+    for (const panel of panels) panel.paint(moment);
+    if (this.root.dataset.step !== String(step)) this.root.dataset.step = step;
+  }
+
+  inked() {
+    this.inking ??= requestAnimationFrame(() => {
+      this.inking = null;
+      this.paint([this.panel("plot")]);
+    });
+  }
+
+  // Views beneath the stage show the step at which it rests.
+  reportStep() {
+    clearTimeout(this.reporting);
+    this.reporting = setTimeout(() => {
+      const { step, playing } = this.player;
+      const { shownStep, take } = this.header;
+      if (shownStep !== null && step !== shownStep && !playing) channel.send({ type: "rest", step, take });
+    }, 60);
+  }
+
+  hover(panel, event) {
+    if (!panel.view) return;
+    const { editor, part } = this;
+    const spot = event && panel.locate(event);
+    const { lines = [], spotlight } = spot && !editor.stroke ? panel.hover(spot, this.scene) : {};
+    const origin = this.root.getBoundingClientRect();
+    const [across, down] = event ? [event.clientX - origin.left, event.clientY - origin.top] : [0, 0];
+    const tip = part("tip");
+    tip.hidden = !lines.length;
+    tip.textContent = lines.join("\n");
+    const fitsRight = across + 16 + tip.offsetWidth < origin.width;
+    tip.style.left = `${Math.max(0, fitsRight ? across + 16 : across - 16 - tip.offsetWidth)}px`;
+    tip.style.top = `${Math.max(0, Math.min(down + 14, origin.height - tip.offsetHeight))}px`;
+
+    const isPlot = panel === editor.panel;
+    const ring = part("brush-ring");
+    ring.hidden = !(isPlot && spot?.inside && !part("brush").hidden);
+    ring.style.cssText = `left:${across}px;top:${down}px;width:${2 * editor.brushSize()}px`;
+    const canDrag = isPlot && spot && this.scene.editing && ring.hidden && (editor.handleAt(spot, 13) || panel.nearestPoint(spot));
+    panel.canvas.style.cursor = canDrag ? "grab" : panel.spec.clicks || (isPlot && this.scene.editing) ? "crosshair" : "";
+    if (spotlight?.name !== this.spotlight?.name) {
+      this.spotlight = spotlight;
+      this.root.dataset.spotlight = spotlight?.name ?? "";
+      this.paint([editor.panel]);
+    }
+  }
+
+  pressed(event) {
+    const [target] = event.composedPath();
+    if (!this.scene || event.altKey || document.querySelector('[role="dialog"]')) return;
+    const isTyping = target.matches?.("textarea, select, canvas, [contenteditable], input:not([type=range], [type=checkbox], [type=radio])");
+    if (isTyping) return;
+    let action;
+    if (event.ctrlKey || event.metaKey) {
+      const type = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
+      action = type && (() => channel.send({ type }));
+    } else if (this.root.contains(target) ? !(event.key === " " && target.matches("button")) : !target.closest?.("button, input, a, summary, [role=slider], [role=radio], [role=region]")) {
+      action = target === this.part("brush") ? null : this.player.actionFor(event.key);
+    }
+    if (!action) return;
+    event.preventDefault();
+    action();
+  }
+}

@@ -1,0 +1,62 @@
+// The buttons above the plot: tools, classes, undo.
+
+import { classSprite } from "./shapes.js";
+
+const TOOLS = ["add", "move", "spray", "relabel", "erase"];
+
+export class Toolbar {
+  constructor(part, editor, channel) {
+    Object.assign(this, { part, editor, spare: [] });
+    for (const tool of TOOLS) {
+      part(`tool-${tool}`).onclick = () => {
+        editor.tool = tool;
+        this.press();
+      };
+    }
+    for (const type of ["undo", "redo", "clear"]) part(type).onclick = () => channel.send({ type });
+    part("new-class").onclick = () => {
+      editor.slot = this.spare[0];
+      this.show(this.scene, this.theme);
+      part(`class-${editor.slot}`).focus();
+    };
+  }
+
+  show(scene, theme) {
+    Object.assign(this, { scene, theme });
+    const { part, editor } = this;
+    const canDraw = Boolean(scene.editing?.points);
+    if (editor.slot >= scene.editing?.classes) editor.slot = 1;
+    const slots = [...scene.classes.keys()];
+    const shown = slots.filter((slot) => scene.classes[slot].present || (canDraw && (slot < 2 || slot === editor.slot)));
+    this.spare = slots.filter((slot) => slot < scene.editing?.classes && !shown.includes(slot));
+    part("tools").hidden = part("clear").hidden = !canDraw;
+    part("new-class").hidden = !canDraw || !this.spare.length;
+    const look = JSON.stringify([shown.map((slot) => [slot, scene.classes[slot].name]), canDraw, theme.dark]);
+    if (look !== this.look) part("classes").replaceChildren(...shown.map((slot) => this.chip(slot, canDraw)));
+    this.look = look;
+    this.press();
+  }
+
+  chip(slot, canDraw) {
+    const chip = document.createElement(canDraw ? "button" : "span");
+    const { name } = this.scene.classes[slot];
+    Object.assign(chip, { className: "chip", title: name });
+    chip.dataset.testid = `class-${slot}`;
+    const icon = Object.assign(new Image(), { src: classSprite(slot, false, 6, this.theme).toDataURL(), alt: "" });
+    chip.append(icon, Object.assign(document.createElement("span"), { textContent: name }));
+    chip.onclick = () => {
+      this.editor.slot = slot;
+      this.press();
+    };
+    return chip;
+  }
+
+  press() {
+    const { part, editor } = this;
+    for (const tool of TOOLS) part(`tool-${tool}`).setAttribute("aria-pressed", tool === editor.tool);
+    for (const chip of part("classes").querySelectorAll("button")) {
+      chip.setAttribute("aria-pressed", chip.dataset.testid === `class-${editor.slot}`);
+    }
+    part("brush").hidden = ["add", "move"].includes(editor.tool) || part("tools").hidden;
+  }
+}

@@ -1,0 +1,1 @@
+"""Runs as scenes for the stage, Plotly figures, tables and sentences. No Streamlit here."""

@@ -1,0 +1,104 @@
+"""J over two of the weights, with the optimizer's path across it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from playground import work
+from playground.learn import Array
+from playground.learn.losses import Loss
+from playground.learn.objective import Objective
+from playground.run import Run
+from playground.text import text
+from playground.views import scene, words
+from playground.views.cost_plot import thinned_steps
+from playground.views.plane import lattice
+from playground.views.playback import CHUNK, Playback
+from playground.views.scene import Json, stroke
+
+ROWS = 1000  # beyond this many training points, J is estimated from a sample of them
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    """In the weights that the optimizer moves, which with scaling on are the scaled features'."""
+
+    run: Run
+
+    @cached_property
+    def axes(self) -> list[int]:
+        """With two weights, both; else the first two that multiply features."""
+        return [1, 2] if self.run.model.sizes[0] > 1 else [0, 1]
+
+    @cached_property
+    def centre(self) -> Array:
+        return self.run.history.thetas[self.run.costs.argmin()]
+
+    @cached_property
+    def extent(self) -> Array:
+        """A square, so that a narrow valley looks narrow."""
+        costs = self.run.costs
+        path = self.run.history.thetas[costs <= 20 * max(costs[0], 1)][:, self.axes]
+        middle = (path.min(axis=0) + path.max(axis=0) + 2 * self.centre[self.axes]) / 4
+        reach = 1.35 * np.abs(path - middle).max()
+        return middle[:, None] + (reach if reach > 1e-6 * np.abs(middle).max() + 1e-30 else max(2, np.abs(middle).max())) * np.array([-1, 1])
+
+    @cached_property
+    def objective(self) -> Objective:
+        whole = self.run.objective()
+        return whole.thinned(ROWS) if whole.m > ROWS else whole
+
+    @cached_property
+    def size(self) -> int:
+        each = work.evaluation(self.run.model, self.objective.m) - work.evaluation(self.run.model, 0)
+        return int(np.clip(np.sqrt(60_000 / each), 15, 51))
+
+    @property
+    def names(self) -> list[str]:
+        return [words.weight_names(self.run)[axis] for axis in self.axes]
+
+    @property
+    def caption(self) -> str:
+        notes = [text("landscape.slice")] if self.run.model.size > 2 else []
+        notes += [text("landscape.scaled")] if self.run.settings.scale else []
+        notes += [text("landscape.sample", count=ROWS)] if (~self.run.is_test).sum() > ROWS else []
+        return ", ".join([text("landscape.title"), *notes])
+
+    def theta_at(self, places: Array) -> Array:
+        thetas = np.tile(self.centre, (len(places), 1))
+        thetas[:, self.axes] = places
+        return thetas
+
+    def costs(self, loss: Loss, extent: Array | None = None) -> Array:
+        """(rows, columns) of J under this loss."""
+        objective = self.objective
+        thetas = self.theta_at(lattice(self.extent if extent is None else extent, self.size))
+        parts = len(thetas) * objective.m * max(objective.model.sizes[1:]) // (CHUNK // 8) + 1
+        with np.errstate(all="ignore"):
+            losses = [
+                loss.cost(objective.model.scores(some, objective.X), objective.y).sum(axis=(1, 2))
+                for some in np.array_split(thetas, min(parts, len(thetas)))
+            ]
+            costs = np.concatenate(losses) / objective.m + thetas**2 @ objective.penalty / 2
+        return np.nan_to_num(costs, nan=1e300, posinf=1e300).reshape(self.size, self.size)
+
+
+def landscape_panel(playback: Playback) -> Json:
+    run = playback.run
+    land = Landscape(run)
+    costs = land.costs(run.loss)
+    # The root of the rise grows evenly with distance from a minimum, so contours space evenly.
+    height = np.sqrt((costs - costs.min()) / max(np.ptp(costs), 1e-300))
+    heights = scene.field(height[None, None], land.extent, resolution=2048)
+    drawn = thinned_steps(run.steps)
+    path, now = (run.history.thetas[steps][:, land.axes].T for steps in (drawn, playback.steps))
+    layers = [
+        scene.shading(heights, scene.ramp(0, 1, lambda z: 1 - z), ["muted", "test"], []),
+        scene.contour(heights, (np.linspace(0.2, 1, 12) ** 2).tolist(), stroke("muted", 0.8)),
+        scene.curve(*path, stroke("ink", 1.8), drawn),
+        scene.marker(*path[:, 0], "ink", "ring", text=text("landscape.start")),
+        scene.marker(*now, "wrong", "dot"),
+    ]
+    x, y = (scene.axis(name, ends) for name, ends in zip(land.names, land.extent, strict=True))
+    return scene.panel("landscape", "middle", x, y, layers, title=land.caption, square=True, clicks="start")

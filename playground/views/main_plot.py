@@ -1,0 +1,246 @@
+"""The large plot: shading, boundary, points, and whatever is laid over them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from playground.data import gallery
+from playground.drawing import OUTLIER_ID
+from playground.fitting import COVARIANCES, is_plain
+from playground.learn import Array
+from playground.learn.features import Distance
+from playground.learn.generative import Coins, class_moments
+from playground.learn.losses import sigmoid
+from playground.run import Run
+from playground.study import Study
+from playground.text import text
+from playground.views import scene, words
+from playground.views.plane import LINE_SAMPLES, Plane
+from playground.views.playback import Playback
+from playground.views.scene import Json, stroke
+
+BOUNDARY = stroke("ink", 2.5)
+BASELINE = stroke("line", 2.5, (9, 5))
+GHOST = stroke("line", 1.5, (2, 4), 0.75)
+REFERENCE = stroke("reference", 5, (3, 9))
+GUIDE = stroke("muted", 1, (3, 3))
+
+
+def pin_stroke(number: int) -> Json:
+    return stroke(f"pin{number}", 2.2, ((12, 4), (5, 4), (10, 3, 2, 3))[number - 1])
+
+
+def class_shading(study: Study, run: Run, scores: Json, focus: int | None = None) -> Json:
+    sample = study.sample
+    classes = [1] if run.is_binary else range(len(sample.present)) if focus is None else [focus]
+    colors = [f"class{sample.present[k]}" for k in classes]
+    if len(colors) == 1:
+        colors.insert(0, f"class{sample.present[0]}" if run.is_binary else "muted")
+    if run.is_regression:
+        shades = scene.ramp(-0.5, 1.5, lambda z: np.clip(2 * z - 1, -1, 1))
+    else:
+        shades = scene.ramp(-8, 8, lambda z: 2 * sigmoid(z) - 1, sigmoid)
+    return scene.shading(scores, shades, colors, [f"h({sample.name_of(k)})" for k in classes])
+
+
+def class_heights(study: Study) -> list[float]:
+    """Where each class's points sit when there is one input."""
+    present = study.sample.present
+    heights = [1.0 if slot else 0.0 for slot in range(len(study.sample.class_names))]
+    if len(present) == 2:
+        heights[present[0]], heights[present[1]] = 0.0, 1.0
+    elif len(present) > 2:  # y is no longer 0 or 1, so they line up below the curves
+        heights = [-0.05 - 0.22 * slot / present[-1] for slot in range(len(heights))]
+    return heights
+
+
+@dataclass
+class MainPlot:
+    study: Study
+    plane: Plane
+    steps: Array
+    playback: Playback | None
+    grid: int | None = None  # instead of the fewest cells that will do
+    layers: list[Json] = field(default_factory=list)
+    legend: list[Json] = field(default_factory=list)
+    has_boundary: bool = True
+
+    def panel(self) -> Json:
+        study, plane, playback = self.study, self.plane, self.playback
+        if playback:
+            self._model(playback)
+            self._overlays()
+            self._bells(playback.run)
+        if study.settings.show_points:
+            self._points()
+        if playback:
+            self._handles(playback)
+        names = [self._axis_name(place) for place in plane.axes]
+        y = scene.axis(names[-1], plane.extent[1])
+        if plane.is_line:
+            y = scene.axis(text("stage.h_axis"), plane.extent[1], ticks=[0, 0.5, 1])
+        title = text("stage.slice") if study.sample.inputs > 2 else ""
+        square = gallery.BUILT_IN.get(study.settings.dataset, gallery.Entry(None)).same_units
+        x = scene.axis(names[0], plane.extent[0])
+        return scene.panel("plot", "main", x, y, self.layers, title=title, square=square)
+
+    def _axis_name(self, place: int) -> str:
+        name, letter = self.study.sample.input_names[place], words.symbol("x", place + 1)
+        return name if name == letter else f"{letter}: {name}"
+
+    def _key(self, style: Json, label: str | list[str]) -> None:
+        self.legend.append({"stroke": style, "text": label})
+
+    def _model(self, playback: Playback) -> None:
+        study, run = self.study, playback.run
+        focus = study.settings.focus - 1
+        only = focus if 0 <= focus < len(run.data.classes) and not run.is_binary else None
+        scores = self.plane.field(playback, only, self.grid)
+        level = run.level(playback.threshold)
+        self.layers.append(class_shading(study, run, scores, only))
+        self.has_boundary = self._is_divided(playback)
+        if self.plane.is_line:
+            self._curves(playback)
+        self.layers.append(scene.contour(scores, [level], stroke("ink", 1.5) if self.plane.is_line else BOUNDARY))
+        name = words.model_name(study.settings)
+        if only is not None:
+            name = text("legend.one_class", name=study.sample.name_of(only))
+        elif study.baseline:
+            errors = playback.training_errors
+            self._key(BOUNDARY, [text("legend.wrong", name=name, count=n) for n in errors])
+            return
+        elif playback.threshold != 0.5:
+            name = text("legend.threshold", name=name, value=playback.threshold)
+        self._key(BOUNDARY, name)
+
+    def _is_divided(self, playback: Playback) -> bool:
+        """Does the last frame tell any two places apart?"""
+        z = playback.scores(self.plane.grid(12)[0], last_only=True)[0]
+        return bool(np.ptp(z, axis=0).max() > 1e-6)
+
+    def _curves(self, playback: Playback) -> None:
+        run, xs = playback.run, self.plane.ticks(LINE_SAMPLES)
+        h = run.hypothesis(playback.scores(xs[:, None]))
+        if not run.is_binary:
+            for k, slot in enumerate(self.study.sample.present):
+                self.layers.append(scene.curve(xs, h[..., k], stroke(f"class{slot}", 2.5)))
+            return
+        self.layers.append(scene.curve(xs[[0, -1]], [playback.threshold] * 2, GUIDE))
+        self.layers.append(scene.curve(xs, h[..., 0], stroke("ink", 3)))
+        self._threshold_label(playback, "ink", 1.3, "left")
+
+    def _threshold_label(self, playback: Playback, color: str, height: float, side: str) -> None:
+        run = playback.run
+        if run.has_theta and is_plain(run.features.terms):
+            intercept, slope = run.theta_at(playback.steps).T
+            flat = np.abs(slope) * np.ptp(self.plane.extent[0]) < 1e-6
+            at = (run.level(playback.threshold) - intercept) / np.where(flat, 1, slope)
+            labels = ["" if none else words.number(x, 3) for x, none in zip(at, flat, strict=True)]
+            self.layers.append(scene.label(at, height, labels, color, side))
+
+    def _overlays(self) -> None:
+        study = self.study
+        if study.ghost:
+            name = text("legend.ghost" if study.has_outlier else "legend.ghost_edits")
+            self._overlay(study.ghost, GHOST, self._with_errors(name, study.ghost), crossing=False)
+        if line := study.baseline:
+            name = text("legend.line" if is_plain(line.features.terms) else "legend.least_squares")
+            self._overlay(line, BASELINE, self._with_errors(name, line))
+            if study.ghost:
+                self.legend.insert(-1, self.legend.pop())
+            if self.plane.is_line:
+                self._threshold_label(Playback(line, self.steps[-1:]), "line", 1.3, "right")
+        for pin in study.pins:
+            name = text("compare.pin", number=pin.number)
+            if pin.run and study.sample_of(pin.settings).input_names == study.sample.input_names:
+                self._overlay(pin.run, pin_stroke(pin.number), name)
+            elif pin.run:
+                self._key(pin_stroke(pin.number), text("legend.other_inputs", name=name))
+        if (check := study.ready_check) and check.run:
+            self._overlay(check.run, REFERENCE, "scikit-learn")
+
+    @staticmethod
+    def _with_errors(name: str, run: Run) -> str:
+        return text("legend.wrong", name=name, count=run.wrong[~run.is_test].sum())
+
+    def _overlay(self, run: Run, style: Json, label: str, crossing: bool = True) -> None:
+        playback = Playback(run, self.steps if run.steps else self.steps[-1:])
+        if self.plane.is_line and run.is_binary:
+            xs = self.plane.ticks(LINE_SAMPLES)
+            h = run.hypothesis(playback.scores(xs[:, None]))[..., 0]
+            self.layers.append(scene.curve(xs, h if run.steps else h[0], style))
+            style = style | {"width": 1.5}
+        if crossing or not self.plane.is_line:
+            scores = self.plane.field(playback, size=self.grid)
+            self.layers.append(scene.contour(scores, [run.level()], style))
+        self._key(style | {"width": max(style["width"], 2)}, label)
+
+    def _bells(self, run: Run) -> None:
+        """Each class's mean, and its Gaussian at one and two standard deviations."""
+        shape = COVARIANCES.get(run.settings.model)
+        terms, sample = run.features.terms, self.study.sample
+        if not shape or isinstance(run.density, Coins) or not is_plain(terms) or len(terms) != sample.inputs:
+            return
+        training = ~run.is_test
+        points = run.data.points[training][:, self.plane.axes]
+        turn = np.linspace(0, 2 * np.pi, 61)
+        moments = zip(sample.present, *class_moments(points, run.data.y[training], shape), strict=True)
+        for slot, prior, mean, covariance in moments:
+            color, widths, axes = f"class{slot}", *np.linalg.eigh(covariance)
+            reach = axes * np.sqrt(np.maximum(widths, 0))
+            if self.plane.is_line:
+                xs = mean + np.array([-2, 2]) * reach[0, 0]
+                self.layers.append(scene.curve(xs, [1.15 - 0.06 * slot] * 2, stroke(color, 2)))
+            else:
+                for radius in (1, 2):
+                    x, y = mean[:, None] + radius * reach @ [np.cos(turn), np.sin(turn)]
+                    self.layers.append(scene.curve(x, y, stroke(color, 3 - radius)))
+            height = 1.15 - 0.06 * slot if self.plane.is_line else mean[1]
+            caption = text("legend.prior", value=words.number(prior, 2))
+            self.layers.append(scene.marker(mean[0], height, color, "cross", text=caption, top=True))
+        self._key(stroke("muted", 2), text("legend.bells"))
+
+    def _points(self) -> None:
+        study, sample, rows = self.study, self.study.sample, self.study.sample.shown
+        points, slots = sample.data.points[rows][:, self.plane.axes], sample.slots[rows]
+        y = np.array(class_heights(study))[slots] if self.plane.is_line else points[:, 1]
+        marks = []
+        if self.playback:
+            marks.append(scene.mark(self.playback.wrong(rows), "circle", "wrong"))
+            self.legend.append({"shape": "circle", "color": "wrong", "text": text("legend.mistake")})
+        if study.baseline:
+            marks.append(scene.mark(study.baseline.wrong[rows], "tick", "line"))
+            self.legend.append({"shape": "tick", "color": "line", "text": text("legend.line_mistake")})
+        if sample.is_test.any():
+            self.legend.append({"shape": "triangle-up", "color": "muted", "text": text("legend.test_point")})
+        ids = sample.ids[rows].astype(np.uint32)
+        self.layers.append(scene.points(points[:, 0], y, slots, sample.is_test[rows], marks, ids=ids))
+        for row in np.flatnonzero(ids == OUTLIER_ID):
+            outlier = scene.label(points[row, 0], y[row], text("stage.outlier"), "ink", "below")
+            self.layers.append(outlier | {"follows": OUTLIER_ID})
+
+    def _handles(self, playback: Playback) -> None:
+        study, run = self.study, playback.run
+        for term in run.features.terms:
+            if isinstance(term, Distance):
+                handle = ["landmarks", term.number - 1]
+                self.layers.append(scene.marker(*term.landmark, "ink", "star", text=term.name, handle=handle))
+        if (at := probe_point(study)) is not None:
+            height = at[0, -1] if not self.plane.is_line else run.hypothesis(playback.scores(at))[:, 0, -1]
+            caption = text("stage.probe")
+            self.layers.append(scene.marker(at[0, 0], height, "test", "diamond", text=caption, handle=["probe", 0]))
+        if study.settings.view == "loss" and run.is_binary:
+            row = picked_row(study)
+            x, *rest = run.data.points[row, self.plane.axes]
+            y = rest[0] if rest else run.data.y[row]
+            self.layers.append(scene.marker(x, y, "test", "ring", text=text("stage.picked")))
+
+
+def probe_point(study: Study) -> Array | None:
+    probe, inputs = study.settings.probe, study.sample.inputs
+    return np.array([probe[:inputs]]) if len(probe) >= inputs else None
+
+
+def picked_row(study: Study) -> int:
+    training = np.flatnonzero(~study.sample.is_test)
+    return int(training[min(study.settings.point, len(training)) - 1])

@@ -1,0 +1,178 @@
+"""Starts the app and drives it in a browser. The benchmarks and scripts use this too."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parent.parent
+TIMEOUT = 30_000
+expect.set_options(timeout=TIMEOUT)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    def __init__(self, command=None, folder=ROOT, prefix="", options=()):
+        self.command = command or [sys.executable, "-m", "streamlit", "run", "app.py"]
+        self.folder, self.port = folder, free_port()
+        self.url = f"http://127.0.0.1:{self.port}{prefix}"
+        self.options = [*options, f"--server.baseUrlPath={prefix}"]
+        self.log_file = tempfile.TemporaryFile("a+")  # noqa: SIM115
+
+    def start(self):
+        local = ["--server.address=127.0.0.1", f"--server.port={self.port}", "--server.headless=true"]
+        self.process = subprocess.Popen(
+            [*self.command, *local, "--browser.gatherUsageStats=false", *self.options],
+            cwd=self.folder, stdout=self.log_file, stderr=subprocess.STDOUT,
+        )  # fmt: skip
+        for _ in range(1200):
+            try:
+                urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=1).close()
+                return self
+            except OSError:
+                if self.process.poll() is not None:
+                    break
+                time.sleep(0.05)
+        self.stop()
+        raise RuntimeError(f"The server did not start:\n{self.log()}")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def log(self):
+        self.log_file.seek(0)
+        return self.log_file.read()
+
+    __enter__ = start
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+def chromium_path():
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=chromium_path(), args=["--disable-gpu"])
+
+
+class App:
+    """The page as a user meets it. `root` is a frame if the app is embedded in one."""
+
+    def __init__(self, page, url, root=None):
+        self.page, self.url, self.root = page, url, root or page
+        self.stage = self.root.get_by_test_id("stage")
+        self.faults = []
+        page.set_default_timeout(TIMEOUT)
+        page.on("pageerror", lambda fault: self.faults.append(str(fault)))
+        page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
+
+    def open(self, query=""):
+        self.page.goto(query if query.startswith("http") else f"{self.url}/?{query}")
+        return self.ready()
+
+    def ready(self):
+        expect(self.stage).to_have_attribute("data-scene", re.compile("."))
+        return self.settle()
+
+    def settle(self):
+        """Wait until the page has been idle for a few frames."""
+        self.stage.evaluate(
+            """stage => new Promise(done => {
+                let quiet = 0;
+                const timer = setInterval(() => {
+                    const app = document.querySelector('[data-testid="stApp"]');
+                    const idle = app.dataset.testScriptState === "notRunning" && stage.ariaBusy !== "true";
+                    quiet = idle ? quiet + 1 : 0;
+                    if (quiet > 7) done(clearInterval(timer));
+                }, 16);
+            })"""
+        )
+        return self
+
+    def part(self, name):
+        return self.stage.get_by_test_id(name)
+
+    def read(self, name):
+        return self.part(name).inner_text().replace("\u00a0", " ")
+
+    def data(self, name):
+        return self.stage.get_attribute(f"data-{name}")
+
+    def widget(self, name):
+        return self.root.locator(f'[class*="st-key-{name}-"], .st-key-{name}').first
+
+    def changing(self, action):
+        """Do something, and wait for the new picture."""
+        before = self.data("scene")
+        action()
+        expect(self.stage).not_to_have_attribute("data-scene", before)
+        return self.settle()
+
+    def press(self, key):
+        self.root.locator(f".st-key-{key} button:visible").first.click()
+        return self.settle()
+
+    def pick(self, name, label):
+        self.widget(name).locator("button").filter(has=self.root.get_by_text(label, exact=True)).click()
+        return self.settle()
+
+    def select(self, name, label):
+        self.widget(name).get_by_role("combobox").click()
+        self.root.get_by_role("option", name=label, exact=True).click()
+        return self.settle()
+
+    def nudge(self, name, notches):
+        for _ in range(abs(notches)):
+            self.changing(lambda: self.widget(name).get_by_role("slider").press("ArrowRight" if notches > 0 else "ArrowLeft"))
+        return self
+
+    def to_end(self):
+        self.stage.press("End")
+        return self.settle()
+
+    def spot(self, x, y, panel="plot"):
+        """The screen position of a place in the data."""
+        canvas = self.part(panel)
+        left, top, width, height = map(float, canvas.get_attribute("data-box").split(","))
+        x0, x1, y0, y1 = map(float, canvas.get_attribute("data-ranges").split(","))
+        box = canvas.bounding_box()
+        return box["x"] + left + (x - x0) / (x1 - x0) * width, box["y"] + top + (y1 - y) / (y1 - y0) * height
+
+    def click_at(self, x, y, panel="plot"):
+        self.page.mouse.click(*self.spot(x, y, panel))
+
+    def drag(self, start, end, steps=8):
+        origin, target = self.spot(*start), self.spot(*end)
+        self.page.mouse.move(*origin)
+        self.page.mouse.down()
+        self.page.mouse.move(*target, steps=steps)
+        self.page.mouse.up()
+
+    def download(self, key):
+        with self.page.expect_download() as started:
+            self.root.locator(f".st-key-download_{key} button").click()
+        return Path(started.value.path()).read_bytes()
+
+    def upload(self, name, content):
+        self.press("upload")
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        self.widget("table_file").locator("input").set_input_files(file)
+        self.root.locator(".st-key-use_data, .lp-fault").first.wait_for()
+        return self.settle()

@@ -13,6 +13,7 @@ from playground.learn import Array
 from playground.learn.optimizers import OPTIMIZERS
 from playground.learn.training import Outcome
 from playground.study import Study
+from playground.text import text
 
 RACE_STEPS = 300
 FINISH = 1e-6  # how near to the lowest J counts as there
@@ -66,6 +67,8 @@ def duel(study: Study) -> Array:
     """Accuracy on fresh points of each duellist (columns), fitted to many new samples (rows)."""
 
     def compute() -> Array:
+        if not callable(gallery.entry(study.settings.dataset).source):
+            raise InputError(text("view.needs_generator"))
         kept = study.settings.updated({"hidden": (), "start": (), "by_hand": False, "more": ()})
         kept = kept.updated({"optimizer": "newton", "loss": "cross_entropy", "steps": 25})
         entrants = [kept.updated({"model": model}) for model in DUELLISTS]

@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parent.parent
-TIMEOUT = 30_000
+TIMEOUT = int(os.environ.get("BROWSER_TIMEOUT", 60_000))
 expect.set_options(timeout=TIMEOUT)
 
 

@@ -24,6 +24,7 @@ SEPARATORS = ("\t", ";", ",", "|", " ")  # in order of preference; a space is an
 SPARE_ROWS = 100  # above the limit on data rows, for titles and the header
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _LOOKS_NUMERIC = re.compile(r"\s*[-+]?[.,]?\d+([.,]\d+)*([eE][-+]?\d+)?\s*")
+_UNSPLIT = re.compile(r"\d[\t;,| ]|[\t;,|]-?\d")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,20 +68,19 @@ def _split(lines: Iterable[str], separator: str, strict: bool = False) -> "csv.R
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _tidiness(lines: list[str], separator: str) -> tuple[float, float]:
-    """The right separator makes rows of one width, and leaves numbers whole."""
+def _tidiness(lines: list[str], separator: str) -> float:
+    """The right separator makes rows of one width, and leaves no cell still to be split."""
     rows = [row for row in _split(lines, separator) if any(map(str.strip, row))]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
-        return 0, 0
+        return -1
     width, count = widths.most_common(1)[0]
-    cells = [cell for row in rows if len(row) == width for cell in row]
-    rivals = {"\t", ";"} - {separator}
-    unsplit = sum(any(rival in cell for rival in rivals) for cell in cells) >= count
-    numbers = sum(bool(_LOOKS_NUMERIC.fullmatch(cell)) for cell in cells)
-    # Blanks also split titles, dates and names, so they win only where nothing else finds numbers.
-    merit = 0.5 * bool(numbers) - 0.3 * unsplit - 0.3 * (separator == " ")
-    return count / len(rows) + merit, separator != " "
+    unsplit = sum(
+        any(_UNSPLIT.search(cell.strip()) and not _LOOKS_NUMERIC.fullmatch(cell) for cell in row)
+        for row in rows
+        if len(row) == width
+    )
+    return (count - unsplit / 2) / len(rows) - 0.03 * SEPARATORS.index(separator)
 
 
 def _collect(rows: Iterator[list[str]]) -> tuple[Array, Array, Array]:
@@ -136,7 +136,7 @@ def _workbook(content: bytes, wanted: str | int | None) -> Grid:
             raise InputError.of("sheet", name=brief(wanted), names=brief(", ".join(names), 200))
         # Unless told, skip cover sheets: take the first with rows and columns enough for data.
         for name in [*names, names[0]] if wanted is None else [str(wanted)]:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.height > 2 and sheet.width > 1:
                 break
         rows = ([_cell_text(cell) for cell in row] for row in sheet.iter_rows() if sheet.height)

@@ -46,23 +46,23 @@ _XOR = clusters([(0, 0), (1, 0), (1, 1), (0, 1)], classes=[0, 1, 0, 1])
 
 BUILT_IN = {
     # Newton, because an outlier changes the scaling, and so would move an unfinished descent.
-    "tumors": Entry("tumors.csv", {**_EXACT, "baseline": True, "outlier": 2.5}, (0, 5, 0, 1)),
+    "tumors": Entry("tumors.csv", {**_EXACT, "baseline": True, "outlier": 3.0}, (0, 5, 0, 1)),
     "tumors_age": Entry(
         generators.tumors_and_age, {"samples": 80, "noise": 0.5, "test_fraction": 0.25}
     ),
     "real_tumors": Entry("real_tumors.csv", _EXACT),
     "blobs": _synthetic(clusters([(-1, -1), (1, 1)]), 3.5, noise=0.7),
-    "rings": _synthetic(rings(0.5, 1.5), 2.3, noise=0.25),
+    "rings": _synthetic(rings(0.5, 1.5), 2.5, noise=0.3),
     "xor": Entry(_XOR, {"noise": 0.15, "test_fraction": 0.25}, _UNIT_SQUARE, same_units=True),
     "xor_corners": Entry("xor_corners.csv", {}, _UNIT_SQUARE, same_units=True),
     "moons": _synthetic(generators.moons, 3.8, noise=0.4),
-    "spiral": _synthetic(generators.spiral, 5.8, samples=300, noise=0.15),
+    "spiral": _synthetic(generators.spiral, 5.8, samples=400, noise=0.15),
     BLANK: Entry(None, {}, (-5, 5, -5, 5), same_units=True),
     "blobs3": _synthetic(clusters([(-1.7, -1), (1.7, -1), (0, 1.9)]), 4.2, noise=0.9),
     "blobs4": _synthetic(
         clusters([(-1.6, -1.6), (1.6, -1.6), (1.6, 1.6), (-1.6, 1.6)]), 4.2, noise=0.9
     ),
-    "rings3": _synthetic(rings(0.5, 1.5, 2.5), 3.3, samples=300, noise=0.22),
+    "rings3": _synthetic(rings(0.5, 1.5, 2.5), 3.3, samples=300, noise=0.25),
     "iris": Entry("iris.csv", {"test_fraction": 0.25}),
     "wine": Entry("wine.csv", {"test_fraction": 0.25}),
     "thirteen": Entry("thirteen.csv", {}, _UNIT_SQUARE, same_units=True),

@@ -49,7 +49,7 @@ def moons(m: int, noise: float, random: RandomState) -> Points:
 def spiral(m: int, noise: float, random: RandomState) -> Points:
     labels = np.arange(m) % 2
     along = np.sqrt(np.linspace(0.01, 1, m))  # evenly spaced along each arm
-    return _jitter(_polar(5 * along, 3 * np.pi * along + np.pi * labels), noise, random), labels
+    return _jitter(_polar(5 * along, 4 * np.pi * along + np.pi * labels), noise, random), labels
 
 
 def tumors_and_age(m: int, noise: float, random: RandomState) -> Points:

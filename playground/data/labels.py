@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.data.numbers import is_missing
+from playground.data.numbers import given, is_missing
 from playground.data.table import Column, Table, folded
 from playground.learn import Array
 
@@ -31,9 +31,9 @@ class Categories:
         counts = Counter(cells)
         spellings: dict[Any, list[str]] = {}
         values = dict(zip(cells, table.numbers(column)[0].tolist(), strict=True)) if column.is_numeric else {}
-        for cell, _ in counts.most_common():
+        for cell in given(dict(counts.most_common())):
             key = values.get(cell, folded(cell))
-            if key == key and (not is_missing(cell) or _is_minus_sign(cell, counts)):
+            if key == key:  # NaN, the mark of a remark among numbers, differs from itself
                 spellings.setdefault(key, []).append(cell)
         keys = sorted(spellings)
         if len(keys) == 2 and _yesness(keys[0]) > _yesness(keys[1]):
@@ -68,10 +68,6 @@ class Categories:
         if len(places) == 2:
             return sorted(places, key=lambda place: (_yesness(self.names[place]), place))
         return sorted(places)
-
-
-def _is_minus_sign(cell: str, counts: Counter[str]) -> bool:
-    return cell == "-" and "+" in counts
 
 
 def _tidy(key: Any) -> Any:

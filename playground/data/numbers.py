@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -13,6 +13,8 @@ MISSING = frozenset(
     ["", "?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "缺失"]
 )
 _OTHER = {",": ".", ".": ","}
+_NARROW = str.maketrans("−－＋．，％０１２３４５６７８９", "--+.,%0123456789")
+_LEDGER_NEGATIVE = re.compile(r"(?m)^(?:\(([$€£¥]?[\d.,]+)\)|([\d.,]+)-)$")
 _UNIT = re.compile(r"(?m)^(-?)[$€£¥] ?(?=[-\d.])|(?<=\d) ?[%$€£¥]$")
 _BLANK_GROUP = re.compile(r"(?<=\d)[ '’\u00a0\u202f\u2009](?=\d{3}(?!\d))")
 
@@ -37,6 +39,12 @@ def is_missing(cell: str) -> bool:
     return cell.casefold() in MISSING
 
 
+def given(cells: Collection[str]) -> list[str]:
+    """The cells that hold a value. A lone minus does, in a column that has plus signs too."""
+    kept = "-" if "+" in cells else None
+    return [cell for cell in cells if cell == kept or not is_missing(cell)]
+
+
 class Cells:
     """A column as one text, a cell to a line, which is far quicker to search than cell by cell."""
 
@@ -45,7 +53,11 @@ class Cells:
         lines = "\n".join(cells)
         if lines.count("\n") >= len(cells):
             lines = "\n".join(cell.replace("\n", " ") for cell in cells)
-        lines = lines.replace("−", "-").replace("_", "#")  # Python would read 1_0 as ten
+        lines = lines.replace("_", "#")  # Python would read 1_0 as ten
+        if not lines.isascii():
+            lines = lines.translate(_NARROW)
+        if ")" in lines or "-\n" in lines + "\n":
+            lines = _LEDGER_NEGATIVE.sub(r"-\1\2", lines)
         units = [unit for unit in "%$€£¥" if unit in lines]
         self.unit = ""
         # A sign is dropped only if every number has it: 50% beside 0.5 is not 50 beside 0.5.

@@ -129,7 +129,7 @@ def _labels(
     places = found.in_order(places if last is None else list({*places, last}))
     _note_categories(found, column, account)
     others = (found.codes >= 0) & ~np.isin(found.codes, places)
-    account.leave_out(others, "other_class", name=name, value=_first(table, column, others))
+    account.leave_out(others, "other_class", name=name, value=_first(table, column, others & account.kept))
 
     if last is not None and len(places) > 2:
         yes, rest = str(found.names[last]), text("file.not", name=found.names[last])
@@ -166,7 +166,7 @@ def _input(table: Table, column: Column, account: Account) -> tuple[Array, str]:
         if len(places) != 2:
             raise InputError.of("text_input", name=name, count=len(found.names))
         _note_categories(found, column, account)
-        stray = ~np.isin(found.codes, places)
+        stray = ~np.isin(found.codes, places) & account.kept
         account.leave_out(stray, "other_class", name=name, value=_first(table, column, stray))
         return (found.codes == places[1]).astype(float), f"{column.name} = {found.names[places[1]]}"
     values, unit = table.numbers(column)

@@ -1,6 +1,7 @@
 """A grid as named columns: find the header, and see what each column holds."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ import numpy as np
 
 from playground import limits
 from playground.data.files import Grid
-from playground.data.numbers import Cells, are_numbers, is_missing
+from playground.data.numbers import Cells, are_numbers, given, is_missing
 from playground.errors import InputError, brief
 from playground.learn import Array
 from playground.text import text
@@ -25,8 +26,8 @@ _GLIMPSE = 400  # rows that are enough to tell what a column holds
 
 
 def folded(words: object) -> str:
-    """Spellings that differ only in case or spaces are the same name."""
-    return " ".join(str(words).casefold().split())
+    """Spellings that differ only in case, spaces, width or a full stop are the same name."""
+    return " ".join(unicodedata.normalize("NFKC", str(words)).casefold().split()).rstrip(".。")
 
 
 @dataclass(frozen=True)
@@ -90,15 +91,15 @@ class Table:
         taken: set[str] = set()
         glimpse = self.body[_spread(len(self.body))]
         for place in np.flatnonzero(has_values[: self.width]).tolist():
-            name = given = " ".join(names[place].split())
+            name = heading = " ".join(names[place].split())
             name = name or text("file.column", number=len(columns) + 1)
             while folded(name) in taken:
                 name = f"{name} ({len(columns) + 1})"
             taken.add(folded(name))
-            cells = [cell for cell in glimpse[:, place].tolist() if not is_missing(cell)]
+            cells = given(glimpse[:, place].tolist())
             is_numeric = bool(cells) and bool(are_numbers(cells).mean() > 0.5)
             counts = not columns and _counts_rows(self.body[:_GLIMPSE, place].tolist())
-            is_id = bool(_ID_NAME.fullmatch(given)) or (counts and has_values.sum() > 2)
+            is_id = bool(_ID_NAME.fullmatch(heading)) or (counts and has_values.sum() > 2)
             distinct = len({folded(cell) for cell in cells})
             columns.append(Column(name, place, is_numeric, distinct, bool(is_id)))
         return columns
@@ -197,7 +198,9 @@ def _find_header(grid: Grid) -> tuple[int | None, int]:
         return None, first
     # The fullest and wordiest row wins, and of equals the nearest, unless it only gives units.
     units = [all(re.fullmatch(r"[(\[].*[)\]]|", cell) for cell in row) for row in top[:first]]
-    header = max(above, key=lambda row: (not units[row], words[row].sum(), row))
+    # A first data row with a slip in it is wordy too, but its label comes again below.
+    recurs = [(words[row] & (top[first:] == top[row]).any(axis=0)).any() for row in range(first)]
+    header = max(above, key=lambda row: (not units[row], words[row].sum(), not recurs[row], row))
     return header, header + 1
 
 

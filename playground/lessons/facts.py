@@ -7,6 +7,7 @@ import numpy as np
 
 from playground import trials
 from playground.errors import InputError
+from playground.learn import Array
 from playground.learn.losses import softmax
 from playground.run import Run
 from playground.study import Study
@@ -25,8 +26,13 @@ def _percent(share: float | None) -> float | None:
     return None if share is None else 100 * share
 
 
-def _theta(run: Run, j: int) -> float | None:
-    return run.theta[j] if run.has_theta and run.is_binary and j < len(run.theta) else None
+def _theta(j: int) -> Fact:
+    def read(_: Study, run: Run) -> float | None:
+        if not (run.has_theta and run.is_binary and j < len(run.theta)):
+            return None
+        return round(run.theta[j], 9)  # so that a weight set by hand compares equal
+
+    return read
 
 
 def _crossing(run: Run | None) -> float | None:
@@ -36,7 +42,7 @@ def _crossing(run: Run | None) -> float | None:
     return float((run.level() - run.theta[0]) / run.theta[1])
 
 
-def _at_probe(read: Callable[[Run, np.ndarray], Any]) -> Fact:
+def _at_probe(read: Callable[[Run, Array], Any]) -> Fact:
     return lambda study, run: None if (at := probe_point(study)) is None else read(run, run.scores(at))
 
 
@@ -76,10 +82,36 @@ def _test_cost(_: Study, run: Run) -> float | None:
     return run.objective(test=True).cost(run.history.thetas[-1]) if is_known else None
 
 
+def _errors_gained(study: Study, _: Run) -> int | None:
+    now, before = _errors(study.baseline), _errors(study.ghost or study.baseline)
+    return None if now is None or before is None else now - before
+
+
+def _losses(read: Callable[[Array], Any]) -> Fact:
+    return lambda _, run: read(point_losses(run, run.steps)[2])
+
+
+def _softmax(k: int) -> Fact:
+    return lambda study, _: softmax(np.array(study.settings.scores))[k]
+
+
+def _setting(name: str) -> Fact:
+    return lambda study, _: getattr(study.settings, name)
+
+
+def _duel(gaussian: int, logistic: int) -> Fact:
+    return lambda study, _: 100 * trials.duel(study).mean(axis=0) @ [gaussian, logistic]
+
+
+_SEARCHERS = ("gd", "cg", "bfgs", "lbfgs", "newton")
+
 FACTS: dict[str, Fact] = {
     "points": lambda _, run: int((~run.is_test).sum()),
+    "weights": lambda _, run: run.model.size,
     "steps": lambda _, run: run.steps,
     "converged": lambda _, run: int(run.outcome == "converged"),
+    "stalled": lambda _, run: int(run.outcome == "stalled"),
+    "is_linear_regression": lambda _, run: int(run.is_regression),
     "cost": lambda _, run: run.costs[-1],
     "first_cost": lambda _, run: run.costs[0],
     "cost_rises": lambda _, run: int((np.diff(run.costs) > 1e-9).sum()),
@@ -87,30 +119,32 @@ FACTS: dict[str, Fact] = {
     "errors": lambda _, run: _errors(run),
     "accuracy": lambda _, run: _percent(run.accuracy()),
     "test_accuracy": lambda _, run: _percent(run.accuracy(test=True)),
-    "weights": lambda _, run: run.model.size,
-    **{f"theta{j}": lambda _, run, j=j: _theta(run, j) for j in range(5)},  # type: ignore[misc]
     "crossing": lambda _, run: _crossing(run),
     "line_crossing": lambda study, _: _crossing(study.baseline),
     "line_errors": lambda study, _: _errors(study.baseline),
     "line_errors_before": lambda study, _: _errors(study.ghost or study.baseline),
-    "line_highest": lambda study, run: study.baseline and study.baseline.scores(run.data.points).max(),
+    "line_errors_gained": _errors_gained,
     "probe_z": _at_probe(lambda _, z: z[0, -1]),
     "probe_h": _at_probe(lambda run, z: run.hypothesis(z)[0, -1]),
     "probe_not_h": _at_probe(lambda run, z: 1 - run.hypothesis(z)[0, -1]),
     "probe_sum": _at_probe(lambda run, z: run.hypothesis(z).sum()),
+    "probe_top": _at_probe(lambda run, z: run.hypothesis(z).max()),
     "probe_claims": _at_probe(lambda run, z: int((run.hypothesis(z) >= 0.5).sum())),
     "point_loss": _picked_loss,
-    "worst_loss": lambda _, run: point_losses(run, run.steps)[2].max(),
-    "total_loss": lambda _, run: point_losses(run, run.steps)[2].sum(),
+    "worst_loss": _losses(np.max),
+    "worst_share": _losses(lambda losses: 100 * losses.max() / max(losses.sum(), 1e-300)),
+    "total_loss": _losses(np.sum),
     "steps_to_90": lambda _, run: _steps_to_90(run),
     "pin_steps_to_90": lambda study, _: _steps_to_90(_pin(study)),
-    "pin_accuracy": lambda study, _: (pin := _pin(study)) and _percent(pin.accuracy()),
-    **{f"race_steps_{name}": _finish(name) for name in ("gd", "cg", "bfgs", "lbfgs", "newton")},
-    **{f"race_passes_{name}": _finish(name, True) for name in ("gd", "cg", "bfgs", "lbfgs", "newton")},
-    "duel_gaussian": lambda study, _: 100 * trials.duel(study)[:, 0].mean(),
-    "duel_logistic": lambda study, _: 100 * trials.duel(study)[:, 1].mean(),
-    **{f"softmax{k + 1}": lambda study, _, k=k: softmax(np.array(study.settings.scores))[k] for k in range(3)},  # type: ignore[misc]
-    **{name: lambda study, _, name=name: getattr(study.settings, name) for name in ("learning_rate", "l2", "degree", "focus")},  # type: ignore[misc]
+    "race_by_passes": lambda study, _: int(study.settings.race_axis == "passes"),
+    "duel_gaussian": _duel(1, 0),
+    "duel_logistic": _duel(0, 1),
+    "duel_lead": _duel(1, -1),
+    **{f"theta{j}": _theta(j) for j in range(5)},
+    **{f"softmax{k + 1}": _softmax(k) for k in range(3)},
+    **{f"race_steps_{name}": _finish(name) for name in _SEARCHERS},
+    **{f"race_passes_{name}": _finish(name, in_passes=True) for name in _SEARCHERS},
+    **{name: _setting(name) for name in ("learning_rate", "l2", "degree", "focus", "seed")},
 }
 
 
@@ -125,4 +159,7 @@ def value(name: str, study: Study) -> float | None:
 
 def in_words(name: str, study: Study) -> str:
     found = value(name, study)
-    return f"{found:,}" if isinstance(found, int) else number(found, 3)
+    if isinstance(found, int):
+        return f"{found:,}"
+    # Rounded to 1, a probability would claim a certainty that the model does not have.
+    return number(found, 6 if found and 0.9995 <= found < 1 else 3)

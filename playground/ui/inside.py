@@ -8,13 +8,13 @@ import numpy as np
 import streamlit as st
 
 from playground import limits, trials
+from playground.errors import InputError
 from playground.learn.features import symbol
 from playground.learn.metrics import Confusion
 from playground.run import Run
 from playground.study import Study
 from playground.text import text
 from playground.ui import markup, point_table, widgets
-from playground.ui.controls.data import is_generated
 from playground.ui.visit import current
 from playground.views import figures, one_step, tables
 from playground.views.animation import PLOT_CONFIG
@@ -35,11 +35,21 @@ def show(study: Study) -> None:
         return
     with st.container(key="inside"):
         study.progress = markup.progress_bar("inside")
-        if name == "points":
-            point_table.show(study)
-        elif study.run:
-            _VIEWS[name](study, study.run)
+        try:
+            if name == "points":
+                _require(not study.is_empty and study.sample.inputs <= 2, "two_inputs")
+                point_table.show(study)
+            elif study.run:
+                _VIEWS[name](study, study.run)
+        except InputError as fault:
+            markup.say(str(fault))
         study.progress(1)
+
+
+def _require(condition: bool, what: str) -> None:
+    """A view stays open through changes, so it may find a run that it does not suit."""
+    if not condition:
+        raise InputError(text(f"view.needs_{what}"))
 
 
 def _is_dark() -> bool:
@@ -87,9 +97,7 @@ def _compare(study: Study, _: Run) -> None:
 
 
 def _race(study: Study, _: Run) -> None:
-    if not study.settings.is_trained:
-        markup.say(text("view.needs_training"))
-        return
+    _require(study.settings.is_trained, "training")
     racers = trials.race(study)
     chart, side = st.columns([3, 2])
     with chart:
@@ -101,17 +109,13 @@ def _race(study: Study, _: Run) -> None:
 
 
 def _landscape(study: Study, run: Run) -> None:
-    if not study.settings.is_trained:
-        markup.say(text("view.needs_training"))
-        return
+    _require(study.settings.is_trained, "training")
     markup.say(text("landscape.hint", caption=Landscape(run).caption))
     _chart(figures.surfaces(run, _is_dark()), "landscape")
 
 
 def _step(study: Study, run: Run) -> None:
-    if not study.settings.is_trained:
-        markup.say(text("view.needs_training"))
-        return
+    _require(study.settings.is_trained, "training")
     working = one_step.working(run, shown_step(run), max(study.settings.focus - 1, 0))
     numbers, code = st.columns([3, 2])
     with numbers:
@@ -123,9 +127,7 @@ def _step(study: Study, run: Run) -> None:
 
 
 def _loss(study: Study, run: Run) -> None:
-    if run.is_regression:
-        markup.say(text("view.needs_probabilities"))
-        return
+    _require(not run.is_regression, "probabilities")
     step = shown_step(run)
     _, own, losses = figures.point_losses(run, step)
     picked = min(study.settings.point, len(losses)) - 1
@@ -146,9 +148,7 @@ def _loss(study: Study, run: Run) -> None:
 
 
 def _threshold(study: Study, run: Run) -> None:
-    if not run.is_binary:
-        markup.say(text("view.needs_two_classes"))
-        return
+    _require(run.is_binary, "two_classes")
     step, on_test = shown_step(run), len(set(run.data.y[run.is_test].tolist())) == 2
     rows = run.is_test == on_test
     truth, z = run.data.y[rows] == 1, run.scores(run.data.points[rows], step)
@@ -170,9 +170,6 @@ def _weights(study: Study, run: Run) -> None:
 
 
 def _duel(study: Study, _: Run) -> None:
-    if not is_generated(study):
-        markup.say(text("view.needs_generator"))
-        return
     accuracies = trials.duel(study)
     gaussian, logistic = accuracies.T
     side, chart = st.columns(2)

@@ -46,9 +46,6 @@ class Sheet:
 def show(study: Study) -> None:
     import pandas as pd  # slow to load, and needed only here
 
-    if study.is_empty or study.sample.inputs > 2:
-        markup.say(text("view.needs_two_inputs"))
-        return
     state = (study.key(study.settings, "data"), current().language)
     sheet: Sheet | None = st.session_state.get("sheet")
     if sheet is None or sheet.leads_to != state or f"points-{sheet.number}" not in st.session_state:

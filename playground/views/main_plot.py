@@ -144,8 +144,7 @@ class MainPlot:
             name = text("legend.ghost" if study.has_outlier else "legend.ghost_edits")
             self._overlay(study.ghost, GHOST, self._with_errors(name, study.ghost), crossing=False)
         if line := study.baseline:
-            name = text("legend.line" if is_plain(line.features.terms) else "legend.least_squares")
-            self._overlay(line, BASELINE, self._with_errors(name, line))
+            self._overlay(line, BASELINE, self._with_errors(text("legend.line"), line))
             if study.ghost:
                 self.legend.insert(-1, self.legend.pop())
             if self.plane.is_line:
@@ -196,9 +195,9 @@ class MainPlot:
                     x, y = mean[:, None] + radius * reach @ [np.cos(turn), np.sin(turn)]
                     self.layers.append(scene.curve(x, y, stroke(color, 3 - radius)))
             height = 1.15 - 0.06 * slot if self.plane.is_line else mean[1]
-            caption = text("legend.prior", value=words.number(prior, 2))
-            self.layers.append(scene.marker(mean[0], height, color, "cross", text=caption, top=True))
-        self._key(stroke("muted", 2), text("legend.bells"))
+            self.layers.append(scene.marker(mean[0], height, color, "cross"))
+            name = sample.class_names[slot]
+            self._key(stroke(color), text("legend.prior", name=name, value=words.number(prior, 2)))
 
     def _points(self) -> None:
         study, sample, rows = self.study, self.study.sample, self.study.sample.shown

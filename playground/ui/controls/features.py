@@ -96,16 +96,16 @@ def hidden(study: Study) -> None:
     widgets.tie(st.slider, "hidden", text("setting.hidden"), len(layers), resized, min_value=0, max_value=limits.HIDDEN_LAYERS)
     if not layers:
         return
-    with st.grid(3, gap="xsmall", wrap=False):
+    with st.container(horizontal=True, gap="xsmall", key="units"):
         for depth, units in enumerate(layers):
 
             def widened(count: int, depth: int = depth) -> dict[str, Any]:
                 return {"hidden": (*layers[:depth], count, *layers[depth + 1 :])}
 
             label = text("setting.units", layer=depth + 1)
-            widgets.tie(st.selectbox, f"units{depth}", label, units, widened, options=list(range(1, limits.UNITS + 1)), filter_mode=None)
+            widgets.tie(st.selectbox, f"units{depth}", label, units, widened, options=list(range(1, limits.UNITS + 1)), filter_mode=None, width=86)
 
 
 def activation(study: Study) -> None:
     if applies("activation", study.settings):
-        widgets.choice("activation", list(ACTIVATIONS), st.segmented_control, size="small")
+        widgets.choice("activation", list(ACTIVATIONS), st.segmented_control, size="small", label_visibility="collapsed")

@@ -1,0 +1,111 @@
+"""Each view beneath the stage, with two classes and with four."""
+
+import pytest
+from playwright.sync_api import expect
+
+from playground.experiment import Experiment, opening
+from playground.study import Study
+from playground.views.words import number
+
+both = pytest.mark.parametrize("dataset", ["blobs", "blobs4"])
+
+
+def inside(app):
+    return app.page.locator(".st-key-inside")
+
+
+def row(app, name):
+    return inside(app).get_by_role("row").filter(has_text=name).first.locator("td").all_inner_texts()
+
+
+@both
+def test_reference(visit, dataset):
+    app = visit(f"dataset={dataset}&steps=5").pick("view", "scikit-learn check")
+    expect(inside(app)).to_contain_text("Not there yet")
+    expect(app.part("legend")).to_contain_text("scikit-learn")
+    app.select("optimizer", "Newton's method").press("options").nudge("steps", 2)
+    expect(inside(app)).to_contain_text("Agrees")
+    assert len(set(row(app, "Cost J"))) == 1
+
+
+@both
+def test_compare(visit, dataset):
+    app = visit(f"dataset={dataset}&view=compare").press("pin")
+    app.select("optimizer", "Adam").press("pin").select("model", "Linear regression").press("pin").nudge("l2", 1)
+    assert row(app, "Optimizer") == ["Adam", "Gradient descent", "Adam", "Adam"]
+    assert row(app, "Cost: Cross-entropy")[0] == "—"
+    assert app.part("cost-1").is_visible()
+    assert app.page.locator(".st-key-pin button").first.is_disabled()
+    app.page.reload()
+    assert "Pin 3" in app.ready().read("legend")
+    assert "Pin 3" not in app.press("unpin0").read("legend")
+
+
+@both
+def test_race(visit, dataset):
+    app = visit(f"dataset={dataset}&l2=1").pick("view", "Race")
+    expect(inside(app).locator(".legendtext")).to_have_count(8)
+    assert int(row(app, "Newton")[1]) < int(row(app, "L-BFGS")[1]) < int(row(app, "Momentum")[1])
+    app.pick("race_axis", "By passes over the data")
+    expect(inside(app).locator(".xtitle")).to_have_text("Passes over the data")
+
+
+@both
+def test_landscape(visit, dataset):
+    app = visit(f"dataset={dataset}&view=landscape")
+    assert "slice" in app.part("landscape").get_attribute("aria-label")
+    expect(inside(app).locator(".legendtext").first).to_have_text("Cross-entropy")
+    left, right, bottom, top = map(float, app.part("landscape").get_attribute("data-ranges").split(","))
+    app.changing(lambda: app.click_at(0.9 * left + 0.1 * right, 0.1 * bottom + 0.9 * top, "landscape"))
+    assert "start=" in app.page.url
+    assert "start=" not in app.press("forget_start").page.url
+
+
+@both
+def test_one_step(visit, dataset):
+    app = visit(f"dataset={dataset}").pick("view", "One step")
+    assert (app.data("step"), row(app, "θ now")) == ("0", ["0", "0", "0"])
+    after = row(app, "new θ")
+    app.part("forward").click()
+    expect(inside(app)).to_contain_text("at step 1")
+    assert row(app.settle(), "θ now") == after
+    assert "theta = theta - alpha * delta" in inside(app).locator("code").inner_text()
+
+
+@both
+def test_loss_per_point(visit, dataset):
+    app = visit(f"dataset={dataset}&view=loss")
+    run = Study(Experiment(opening({"dataset": dataset}))).run
+    expect(inside(app)).to_contain_text(f"× {number(run.costs[-1])},")
+    expect(inside(app).locator(".js-plotly-plot")).to_have_count(2 if run.is_binary else 1)
+
+
+def test_threshold(visit):
+    app = visit("dataset=real_tumors&view=threshold")
+    found, picture = int(row(app, "Really malignant")[0]), app.part("plot").screenshot()
+    app.changing(lambda: app.widget("threshold").get_by_role("slider").press("Home"))
+    assert int(row(app, "Really malignant")[0]) > found
+    assert "h = 0.01" in app.read("legend")
+    assert app.part("plot").screenshot() != picture
+    expect(inside(app.press("more_datasets").pick("dataset", "Four blobs"))).to_contain_text("two classes")
+
+
+@both
+def test_weights_and_generative_working(visit, dataset):
+    app = visit(f"dataset={dataset}&view=weights&test_fraction=0").select("model", "Naive Bayes")
+    assert sum(map(float, row(app, "Prior"))) == 1
+    app.select("model", "Gaussian, shared Σ")
+    assert row(app, "intercept")
+    assert "prior" in app.read("legend")
+
+
+def test_each_classifier_of_one_vs_all(visit):
+    app = visit("dataset=iris&model=one_vs_all")
+    assert "versicolor against the rest" in app.select("focus", "versicolor").read("legend")
+
+
+def test_many_samples_and_three_scores(visit):
+    app = visit("dataset=lopsided&model=gaussian").pick("view", "Many samples")
+    assert int(row(app, "Logistic regression")[1]) > int(row(app, "Gaussian")[1])
+    app.select("model", "Softmax regression").pick("view", "Three scores")
+    assert row(app, "Σeᶻ")[:3] == ["0.878878", "0.118943", "0.002179"]

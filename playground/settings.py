@@ -40,13 +40,13 @@ class Settings:
     outlier: float = _field("data", 0.0, Number(0, 5))  # how far out, in widths of the data
     drawing: Drawing = _field("data", Drawing(), Drawing.check)
 
+    model: str = _field("model", "logistic", Choice(TRAINED_MODELS + GENERATIVE_MODELS))
     terms: tuple[str, ...] = _field("model", ("x1", "x2"), many(Choice([*TERMS, "distance"]), 8))
     degree: int = _field("model", 1, whole(1, 10))  # above 1, it replaces the terms
     landmarks: tuple[tuple[float, float], ...] = _field(
         "model", ((0.0, 0.0), (1.0, 1.0)), many(record(COORDINATE, COORDINATE), limits.LANDMARKS, 1)
     )
     scale: bool = _field("model", True, flag)
-    model: str = _field("model", "logistic", Choice(TRAINED_MODELS + GENERATIVE_MODELS))
     loss: str = _field("model", "cross_entropy", Choice(("cross_entropy", "squared_error")))
     hidden: tuple[int, ...] = _field("model", (), many(whole(1, limits.UNITS), limits.HIDDEN_LAYERS))
     activation: str = _field("model", "tanh", Choice(ACTIVATIONS))

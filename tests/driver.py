@@ -25,8 +25,8 @@ def free_port():
 
 
 class Server:
-    def __init__(self, command=None, folder=ROOT, prefix="", options=()):
-        self.command = command or [sys.executable, "-m", "streamlit", "run", "app.py"]
+    def __init__(self, command=None, script="app.py", folder=ROOT, prefix="", options=()):
+        self.command = command or [sys.executable, "-m", "streamlit", "run", script]
         self.folder, self.port = folder, free_port()
         self.url = f"http://127.0.0.1:{self.port}{prefix}"
         self.options = [*options, f"--server.baseUrlPath={prefix}"]
@@ -134,7 +134,8 @@ class App:
         return self.settle()
 
     def select(self, name, label):
-        self.widget(name).get_by_role("combobox").click()
+        self.widget(name).scroll_into_view_if_needed()
+        self.settle().widget(name).get_by_role("combobox").click()  # scrolling closes a list
         self.root.get_by_role("option", name=label, exact=True).click()
         return self.settle()
 

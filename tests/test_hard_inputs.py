@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.optimize import linprog
 
 from playground import Dataset, InputError, train
 from playground.experiment import Experiment, opening
@@ -50,6 +51,19 @@ def test_ties_on_the_boundary(model, optimizer):
 def test_a_slight_overlap_is_not_called_separable(optimizer):
     data = Dataset([-2, -1, 0.01, 0, 1, 2], [0, 0, 0, 1, 1, 1])
     assert train(data, optimizer=optimizer).outcome != "separable"
+
+
+@pytest.mark.parametrize("optimizer", ["newton", "gd", "lbfgs"])
+@pytest.mark.parametrize("dataset", ["moons", "rings", "xor", "blobs3", "iris", "wine"])
+def test_separable_agrees_with_a_linear_programme(dataset, optimizer):
+    for seed, degree in np.ndindex(5, 5):
+        changes = {"samples": 80, "seed": seed, "degree": degree + 1, "steps": 60}
+        run = Study(Experiment(opening({"dataset": dataset, "optimizer": optimizer, **changes}))).run
+        # Is there a direction in which no point's margin shrinks and some point's grows?
+        J = run.objective()
+        margins = np.array([J.loss.margins(J.model.scores(unit, J.X), J.y).ravel() for unit in np.eye(J.model.size)]).T
+        best = linprog(-margins.sum(axis=0), -margins, np.zeros(len(margins)), bounds=(-1, 1))
+        assert (run.outcome == "separable") == (-best.fun > 1e-6), (seed, degree, best.fun)
 
 
 @every_optimizer

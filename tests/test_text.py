@@ -35,7 +35,7 @@ def test_every_text_that_the_code_names_exists():
     for name, declared in FIELDS.items():
         if isinstance(rule := declared.metadata["rule"], Choice):
             keys += [f"{name}.{option}" for option in rule.options if option]
-        if declared.metadata["group"] != "picture":
+        if declared.metadata["group"] != "picture" or isinstance(rule, Choice):
             keys.append(f"setting.{name}")
     assert set(keys) - ENGLISH.keys() == set()
 

@@ -87,7 +87,10 @@ def _edited(sample: Sample, settings: Settings, outlier: tuple[float, float, int
 
     names = sample.class_names
     data = Dataset(points[kept], np.array(names, dtype=object)[slots[kept]], classes=names)
-    ranges = _widened(sample.ranges, np.array([outlier[:inputs]])) if outlier else sample.ranges
+    ranges = sample.ranges
+    if outlier:  # with one input, leave room to drag it further
+        far = _outlier(sample.data, max(settings.outlier, 3)) if inputs == 1 else outlier
+        ranges = _widened(ranges, np.array([far[:inputs]]))
     return replace(
         sample, data=data, slots=slots[kept], ids=ids[kept], is_test=is_test[kept],
         ranges=_widened(ranges, data.points),

@@ -11,7 +11,7 @@ from playground.learn import Array
 
 # No class is narrower than this share of the data's variance, so one point still has a density.
 MIN_VARIANCE = 1e-9
-NEVER = 1e-15  # stands in for a frequency of 0, whose logarithm is not a number
+NEVER = 1e-150  # stands in for a frequency of 0, whose logarithm is not a number
 
 
 def class_moments(features: Array, labels: Array, shape: str) -> tuple[Array, Array, Array]:

@@ -13,7 +13,7 @@ from playground.run import Run
 from playground.study import Study
 from playground.views.figures import point_losses
 from playground.views.main_plot import probe_point
-from playground.views.words import number
+from playground.views.words import chance, number
 
 Fact = Callable[[Study, Run], Any]
 
@@ -161,5 +161,4 @@ def in_words(name: str, study: Study) -> str:
     found = value(name, study)
     if isinstance(found, int):
         return f"{found:,}"
-    # Rounded to 1, a probability would claim a certainty that the model does not have.
-    return number(found, 6 if found and 0.9995 <= found < 1 else 3)
+    return chance(found) if found and name in ("probe_h", "probe_not_h") else number(found, 3)

@@ -23,8 +23,11 @@ def receive(batch: Any) -> None:
         if batch["client"] != visit.client:
             visit.client, visit.done, visit.stroke = str(batch["client"]), 0, None
         fresh = [event for event in batch["events"] if event["number"] > visit.done]
+        if visit.recalling:  # edits made while the server was away apply to the recalled draft
+            fresh.sort(key=lambda event: event["type"] != "recall")
+            fresh = fresh if fresh and fresh[0]["type"] == "recall" else []
         for event in fresh:
-            visit.done = int(event["number"])
+            visit.done = max(visit.done, int(event["number"]))
             with visit.reporting():
                 _HANDLERS[event["type"]](visit, event)
     except (KeyError, IndexError, TypeError, ValueError, AttributeError, RefusedError):

@@ -19,7 +19,7 @@ from playground.ui.visit import current
 from playground.views import figures, one_step, tables
 from playground.views.animation import PLOT_CONFIG
 from playground.views.landscape import Landscape
-from playground.views.words import number, percent
+from playground.views.words import chance, number, percent
 
 FOLLOW_THE_PLAYHEAD = ("step", "loss", "threshold", "weights")
 
@@ -117,13 +117,11 @@ def _landscape(study: Study, run: Run) -> None:
 def _step(study: Study, run: Run) -> None:
     _require(study.settings.is_trained, "training")
     working = one_step.working(run, shown_step(run), max(study.settings.focus - 1, 0))
-    numbers, code = st.columns([3, 2])
-    with numbers:
+    with st.container(horizontal=True, gap="medium", key="tables"):
         markup.table(working.points)
         markup.table(working.update)
-    with code:
-        markup.say(" ".join(working.notes))
-        st.code(working.source, wrap_lines=True)
+    markup.say(" ".join(working.notes))
+    st.code(working.source)
 
 
 def _loss(study: Study, run: Run) -> None:
@@ -136,9 +134,9 @@ def _loss(study: Study, run: Run) -> None:
     with side:
         widgets.tie(st.slider, "point", text("setting.point"), picked + 1, lambda point: {"point": point}, min_value=1, max_value=len(losses))
         share = percent(losses[picked] / losses.sum() if losses.sum() else None)
-        markup.say(text("loss_view.point", step=f"{step:,}", chance=number(own[picked], 3), loss=number(losses[picked], 3), share=share))
+        markup.say(text("loss_view.point", step=f"{step:,}", chance=chance(own[picked]), loss=number(losses[picked], 3), share=share))
         if run.loss.name == "cross_entropy" and (run.is_binary or run.settings.model != "one_vs_all"):
-            factors = " × ".join(number(chance, 2) for chance in own[:3]) + " × …" * (len(own) > 3)
+            factors = " × ".join(map(chance, np.sort(own)[:3])) + " × …" * (len(own) > 3)
             power, mantissa = divmod(-losses.sum() / np.log(10), 1)
             value = number(np.exp(-losses.sum()), 3) if power > -300 else f"{10**mantissa:.2f}e{number(power, 15)}"
             markup.say(text("loss_view.likelihood", factors=factors, value=value, total=number(losses.sum()), count=len(own), mean=number(losses.mean())))

@@ -41,17 +41,19 @@ def cost_panels(study: Study, playback: Playback, steps: Array) -> list[Json]:
         if not any(run.steps for run, _, _ in runs):
             continue
         layers, hover, peaks = [], [], []
+        sides = ["above", "below"]  # for the names of the test and the training curve
         if runs[0][0] is playback.run and playback.test and len(steps) > 1:
             costs, style = playback.test[1], stroke("test", 2.2, (5, 3))
-            layers += _trace(playback.steps, costs, playback.steps, costs, style, text("stage.test"), "above")
+            sides = sides if costs[-1] > playback.run.costs[-1] else sides[::-1]
+            layers += _trace(playback.steps, costs, playback.steps, costs, style, text("stage.test"), sides[0])
             hover.append({"label": text("stage.test"), "values": [words.number(c) for c in costs]})
-            peaks.append(min(costs.max(), 3 * playback.run.costs.max()))
+            peaks.append(min(costs.max(), 10 * playback.run.costs.max()))
         for run, style, label in runs:
             drawn, at = thinned_steps(run.steps), np.minimum(steps, run.steps)
             if not run.steps:
                 layers.append(scene.curve([0, last], [run.costs[0]] * 2, style))
             caption = label if run is playback.run and playback.test else ""
-            layers += _trace(drawn, run.costs[drawn], at, run.costs[at], style, caption, "below")
+            layers += _trace(drawn, run.costs[drawn], at, run.costs[at], style, caption, sides[1])
             hover.append({"label": label, "values": [words.number(c) for c in run.costs[at]]})
             peaks.append(run.costs[drawn].max())
         x = scene.axis(text("stage.step"), (0, last), whole=True)
@@ -94,9 +96,10 @@ def probe_readings(study: Study, playback: Playback) -> list[str]:
     h = run.hypothesis(z)
     if run.is_binary:
         rows = [
-            f"z = {words.number(score, 3)} · h = {chance:.3f} · 1 − h = {1 - round(chance, 3):.3f}"
+            f"z = {words.number(score, 3)} · " * (run.density is None)
+            + f"h = {words.chance(chance)} · 1 − h = {words.chance(1 - chance)}"
             for score, chance in zip(z[:, 0], h[:, 0], strict=True)
         ]
     else:
-        rows = [" + ".join(f"{chance:.2f}" for chance in row) + f" → Σh = {row.sum():.2f}" for row in h]
+        rows = [" + ".join(f"{chance:.3f}" for chance in row) + f" → Σh = {row.sum():.2f}" for row in h]
     return [text("stage.probe_reading", place=place, reading=row.replace("-", "−")) for row in rows]

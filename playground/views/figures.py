@@ -53,11 +53,11 @@ def race(racers: list[Racer], by_passes: bool, dark: bool) -> go.Figure:
         x = racer.passes if by_passes else np.arange(len(racer.excess))
         dash = "solid" if racer.learning_rate is None else "dot"
         name, shade = text(f"optimizer.{racer.optimizer}"), color(f"class{place}", dark)
-        traces.append(_line(x, np.clip(racer.excess, FLOOR, 1e6), name, shade, dash))
-    longest = max(trace["x"][-1] for trace in traces)
-    traces.append(_line([0, longest], [FINISH] * 2, "", color("muted", dark), "dash", showlegend=False))
+        traces.append(_line(x[1:], np.clip(racer.excess[1:], FLOOR, 1e6), name, shade, dash))
+    longest = max(racer.passes[-1] if by_passes else len(racer.excess) for racer in racers)
+    traces.append(_line([1, longest], [FINISH] * 2, "", color("muted", dark), "dash", showlegend=False))
     x_name = text("race.passes" if by_passes else "table.steps")
-    return figure(traces, x_name, "J − J*", yaxis={"type": "log", "exponentformat": "power"})
+    return figure(traces, x_name, "J − J*", xaxis={"type": "log", "dtick": 1}, yaxis={"type": "log", "exponentformat": "power"})
 
 
 def surfaces(run: Run, dark: bool) -> go.Figure:

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from playground import work
-from playground.learn import Array
-from playground.learn.losses import Loss
+from playground.learn import Array, training
+from playground.learn.losses import CrossEntropy, Loss, SquaredError
 from playground.learn.objective import Objective
 from playground.run import Run
 from playground.text import text
@@ -17,6 +17,7 @@ from playground.views.plane import lattice
 from playground.views.playback import CHUNK, Playback
 from playground.views.scene import Json, stroke
 
+SHAPE = np.array([1.7, 1])
 ROWS = 1000  # beyond this many training points, J is estimated from a sample of them
 
 
@@ -37,12 +38,20 @@ class Landscape:
 
     @cached_property
     def extent(self) -> Array:
-        """A square, so that a narrow valley looks narrow."""
-        costs = self.run.costs
-        path = self.run.history.thetas[costs <= 20 * max(costs[0], 1)][:, self.axes]
-        middle = (path.min(axis=0) + path.max(axis=0) + 2 * self.centre[self.axes]) / 4
-        reach = 1.35 * np.abs(path - middle).max()
-        return middle[:, None] + (reach if reach > 1e-6 * np.abs(middle).max() + 1e-30 else max(2, np.abs(middle).max())) * np.array([-1, 1])
+        """Holds the path and where it should lead, in equal units so that a trench looks one."""
+        run, objective = self.run, self.objective
+        path = run.history.thetas[run.costs <= 20 * max(run.costs[0], 1)]
+        goal = self.centre
+        if run.model.is_linear and run.outcome != "converged":
+            convex = CrossEntropy() if isinstance(run.loss, SquaredError) else run.loss
+            bowl = Objective(run.model, convex, objective.X, objective.y, objective.l2)
+            goal = training.solve(bowl, steps=6).thetas[-1] if run.model.size < 100 else goal
+        places = np.vstack([path, goal])[:, self.axes]
+        middle = (places.min(axis=0) + places.max(axis=0) + 2 * goal[self.axes]) / 4
+        reach = 1.3 * (np.abs(places - middle).max(axis=0) / SHAPE).max()
+        if reach < 1e-6 * np.abs(middle).max() + 1e-30:
+            reach = max(2, np.abs(middle).max())
+        return middle[:, None] + reach * np.outer(SHAPE, [-1, 1])
 
     @cached_property
     def objective(self) -> Objective:

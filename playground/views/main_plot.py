@@ -1,5 +1,6 @@
 """The large plot: shading, boundary, points, and whatever is laid over them."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -19,6 +20,7 @@ from playground.views.plane import LINE_SAMPLES, Plane
 from playground.views.playback import Playback
 from playground.views.scene import Json, stroke
 
+FEW_POINTS = 40
 BOUNDARY = stroke("ink", 2.5)
 BASELINE = stroke("line", 2.5, (9, 5))
 GHOST = stroke("line", 1.5, (2, 4), 0.75)
@@ -150,7 +152,7 @@ class MainPlot:
             if self.plane.is_line:
                 self._threshold_label(Playback(line, self.steps[-1:]), "line", 1.3, "right")
         for pin in study.pins:
-            name = text("compare.pin", number=pin.number)
+            name = words.pin_name(pin.number, pin.settings, study.settings)
             if pin.run and study.sample_of(pin.settings).input_names == study.sample.input_names:
                 self._overlay(pin.run, pin_stroke(pin.number), name)
             elif pin.run:
@@ -214,6 +216,9 @@ class MainPlot:
             self.legend.append({"shape": "triangle-up", "color": "muted", "text": text("legend.test_point")})
         ids = sample.ids[rows].astype(np.uint32)
         self.layers.append(scene.points(points[:, 0], y, slots, sample.is_test[rows], marks, ids=ids))
+        if len(rows) <= FEW_POINTS:  # a stack of points would pass for one
+            stacks = Counter(zip(points[:, 0].tolist(), y.tolist(), strict=True))
+            self.layers += [scene.label(*at, f"×{count}", "ink", "below") for at, count in stacks.items() if count > 1]
         for row in np.flatnonzero(ids == OUTLIER_ID):
             outlier = scene.label(points[row, 0], y[row], text("stage.outlier"), "ink", "below")
             self.layers.append(outlier | {"follows": OUTLIER_ID})
@@ -227,12 +232,12 @@ class MainPlot:
         if (at := probe_point(study)) is not None:
             height = at[0, -1] if not self.plane.is_line else run.hypothesis(playback.scores(at))[:, 0, -1]
             caption = text("stage.probe")
-            self.layers.append(scene.marker(at[0, 0], height, "test", "diamond", text=caption, handle=["probe", 0]))
+            self.layers.append(scene.marker(at[0, 0], height, "test", "diamond", text=caption, side="above", handle=["probe", 0]))
         if study.settings.view == "loss" and run.is_binary:
             row = picked_row(study)
             x, *rest = run.data.points[row, self.plane.axes]
             y = rest[0] if rest else run.data.y[row]
-            self.layers.append(scene.marker(x, y, "test", "ring", text=text("stage.picked")))
+            self.layers.append(scene.marker(x, y, "test", "ring", text=text("stage.picked"), side="below"))
 
 
 def probe_point(study: Study) -> Array | None:

@@ -11,7 +11,7 @@ from playground.run import against_first
 from playground.study import Study
 from playground.text import text
 from playground.views import scene, words
-from playground.views.main_plot import BOUNDARY, GUIDE, class_shading
+from playground.views.main_plot import BOUNDARY, FEW_POINTS, GUIDE, class_shading
 from playground.views.plane import Plane, as_sheets, lattice
 from playground.views.playback import Playback, scores_at
 from playground.views.scene import Json, stroke
@@ -36,7 +36,9 @@ def feature_space(study: Study, plane: Plane, playback: Playback) -> Json | None
         return run.model.forward(thetas, run.features(points))[0][-1][..., 1:]
 
     places = seen(run.data.points[rows])
-    extent = padded(places.reshape(-1, 2))
+    warped = seen(plane.embed(_grid_lines(plane).reshape(-1, 2)))
+    framed = np.concatenate([places, warped], axis=-2) if len(rows) <= FEW_POINTS else places
+    extent = padded(framed.reshape(-1, 2))
     size = 2 if run.is_binary and run.density is None else 40
     if run.model.is_linear:
         names = words.term_names(run)
@@ -46,8 +48,6 @@ def feature_space(study: Study, plane: Plane, playback: Playback) -> Json | None
         z = layer_scores(with_intercept(lattice(extent, size)), run.model.layers(thetas)[-1])
     scores = scene.field(as_sheets(run, against_first(z), (size, size)), extent)
 
-    lines = _grid_lines(plane)
-    warped = seen(plane.embed(lines.reshape(-1, 2)))
     warped[..., LINE_POINTS :: LINE_POINTS + 1, :] = np.nan  # lift the pen between lines
     sample = study.sample
     marks = [scene.mark(playback.wrong(rows), "circle", "wrong")]

@@ -61,12 +61,7 @@ def differences(study: Study) -> Table:
     """The current run and each pin: what differs in their settings, then how each did."""
     settings = [study.settings, *(pin.settings for pin in study.pins)]
     runs = [study.run, *(pin.run for pin in study.pins)]
-    rows = []
-    for name in study.settings.group("data", "model", "training"):
-        values = [getattr(each, name) if words.applies(name, each) else None for each in settings]
-        if len({value for value in values if value is not None}) > 1:
-            cells = ["—" if value is None else words.setting_value(name, value) for value in values]
-            rows.append([text(f"setting.{name}"), *cells])
+    rows = [[text(f"setting.{name}"), *cells] for name, cells in words.differing(settings).items()]
     rows.append([text("table.outcome"), *(text(f"outcome.{run.outcome}") if run else "—" for run in runs)])
     rows.append([text("table.steps"), *(f"{run.steps:,}" if run else "—" for run in runs)])
     for loss in dict.fromkeys(cost_name(run) for run in runs if run):  # a row each: they do not compare
@@ -159,7 +154,7 @@ def _naive_working(run: Run, header: list[str], priors: np.ndarray, at: np.ndarr
         rows.append(["× " + text("bayes_table.given", event=f"{term} = {number(value)}"), *map(number, factor)])
     with np.errstate(all="ignore"):
         rows.append([text("bayes_table.product"), *map(number, priors * factors.prod(axis=1))])
-    rows.append([text("bayes_table.posterior"), *map(number, run.predict_proba(at)[0])])
+    rows.append([text("bayes_table.posterior"), *map(words.chance, run.predict_proba(at)[0])])
     return Table(text("bayes_table.working", place=numbers(at[0][:6])), header, rows)
 
 

@@ -28,6 +28,12 @@ def weight(value: float, digits: int = 7) -> str:
     return number(round(value, 6) if 1e-3 <= abs(value) < 1 else value, digits)
 
 
+def chance(value: float) -> str:
+    """Rounded to 1, a probability would claim a certainty that the model does not have."""
+    value = 0 if abs(value) < 1e-100 else value  # the stand-in for a count of 0
+    return number(value, min(8, 1 - int(np.log10(1 - value))) + 1 if 0.99 < value < 1 else 3)
+
+
 def numbers(values: Any, digits: int = 4) -> str:
     return "(" + ", ".join(number(value, digits) for value in values) + ")"
 
@@ -157,6 +163,25 @@ def setting_value(name: str, value: Any) -> str:
         parts = [numbers(v, 3) if isinstance(v, tuple) else number(v, 3) for v in value[:6]]
         return ", ".join(parts) + (", …" if len(value) > 6 else "") or "—"
     return str(value) if isinstance(value, int) else number(value)
+
+
+def differing(settings: list[Settings]) -> dict[str, list[str]]:
+    """Each setting in which these runs differ, with its value in each."""
+    rows = {}
+    for name in settings[0].group("data", "model", "training"):
+        values = [getattr(each, name) if applies(name, each) else None for each in settings]
+        if len({value for value in values if value is not None}) > 1:
+            rows[name] = ["—" if value is None else setting_value(name, value) for value in values]
+    return rows
+
+
+def pin_name(place: int, pin: Settings, now: Settings) -> str:
+    """A pin by its number and by the first thing that sets it apart."""
+    name = text("compare.pin", number=place)
+    for setting, (value, _) in differing([pin, now]).items():
+        speaks_for_itself = isinstance(getattr(pin, setting), str)
+        return f"{name}: {value}" if speaks_for_itself else f"{name}: {text(f'setting.{setting}')} {value}"
+    return name
 
 
 def applies(name: str, settings: Settings) -> bool:

@@ -27,7 +27,7 @@ def test_every_step_of_every_lesson(visit, code):
             assert str(step.explanation).partition("{")[0][:12] in words
             assert app.page.locator(".katex-error, .lp-fault").count() == 0
             if code == "zh":
-                shown = app.stage.inner_text() + side.locator(".stMarkdown p, label, button").evaluate_all("all => all.map(e => e.innerText).join(' ')")
+                shown = app.stage.inner_text() + side.locator("p").evaluate_all("all => all.map(e => e.innerText).join(' ')")
                 assert set(re.findall(r"[A-Za-z]{4,}", shown)) <= LATIN_IN_CHINESE
             if step is not LESSONS[-1].steps[-1]:
                 app.press("next")

@@ -33,7 +33,7 @@ class Finger:
 def drawn(app):
     """The drawing as the server has it: (x₁, x₂, class) for each point."""
     saved = project.decode(app.settle().press("share").download("project"))
-    app.page.keyboard.press("Escape")
+    app.page.get_by_role("button", name="Close").click()
     expect(app.page.get_by_role("dialog")).to_have_count(0)
     app.settle()
     return [point[1:] for point in saved.settings.drawing.placed]

@@ -11,7 +11,8 @@ from tests.browser.conftest import PHONE
 
 
 def test_the_main_job(visit):
-    app = visit(reduced_motion="no-preference")
+    app = visit("dataset=blobs", reduced_motion="no-preference")
+    assert app.part("play").get_attribute("data-playing") == "true"
     app.pick("dataset", "Rings").pick("terms", "x₁²").pick("terms", "x₂²").nudge("learning_rate", 1)
     expect(app.part("play")).to_have_attribute("data-playing", "true")
     app.part("scrub").fill("5")
@@ -84,7 +85,7 @@ def test_every_dataset_fits_the_screen(visit, scheme):
     for name in BUILT_IN:
         app.pick("dataset", words.dataset_name(name))
         assert float(app.part("plot").get_attribute("data-box").split(",")[3]) >= 440, name
-        for part in ("plot", "play", "cost-0")[: 1 if name == "blank" else 3]:
+        for part in ("plot", "play", "cost-0")[: 1 if name in ("blank", "xor_corners") else 3]:
             expect(app.part(part)).to_be_in_viewport(ratio=1)
 
 

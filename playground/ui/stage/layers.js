@@ -62,7 +62,7 @@ function paintPoints(context, layer, view) {
   }
   const within = (pixel, from, length) => Math.max(from + radius, Math.min(from + length - radius, pixel));
   for (const { point } of edited?.values() ?? []) {
-    if (!point) continue;
+    if (!point || point.handle) continue;
     const across = within(x.pixel(point.x), box.left, box.width);
     const down = within(y.pixel(point.y), box.top, box.height);
     stamp(context, classSprite(point.slot, point.hollow, radius, theme), across, down);
@@ -105,8 +105,8 @@ function paintMarker(context, layer, view) {
   const offsets = {
     left: [-width - gap, 0],
     right: [gap, 0],
-    above: [-width / 2, -13 * theme.zoom],
-    below: [-width / 2, (radius ? 14 : 20) * theme.zoom],
+    above: [-width / 2, -(radius + 10) * theme.zoom],
+    below: [-width / 2, (radius ? radius + 10 : 20) * theme.zoom],
   };
   const [right, lower] = offsets[layer.side ?? "right"];
   const left = Math.max(box.left + 3, Math.min(box.left + box.width - width - 3, across + right));

@@ -46,7 +46,7 @@ class Stage {
     const { signal } = this.listening;
     addEventListener("keydown", (event) => this.pressed(event), { signal });
     addEventListener("popstate", () => channel.send({ type: "navigate", query: location.search }), { signal });
-    document.fonts.addEventListener("loadingdone", () => this.scene && this.present(), { signal });
+    document.fonts.addEventListener("loadingdone", () => this.scene && this.present(this.header), { signal });
   }
 
   dispose() {
@@ -76,7 +76,7 @@ class Stage {
     }
   }
 
-  present(before = this.header) {
+  present(before) {
     const { scene, header, part, root, player } = this;
     Object.assign(root.dataset, { layout: header.layout, wide: Boolean(scene.panels[0].y.ticks) });
     root.lang = header.language;

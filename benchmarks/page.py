@@ -27,7 +27,8 @@ from tests.driver import App, Server, launch
 STOPWATCH = """(node, watch) => {
     const read = () => watch ? node.querySelector(watch)?.textContent : node.dataset.scene;
     const before = read();
-    window.lap = new Promise(done => {
+    window.lap = new Promise((done, fail) => {
+        setTimeout(() => fail("The picture did not change"), 30000);
         let start;
         addEventListener("pointerup", event => (start = event.timeStamp), {once: true, capture: true});
         const observer = new MutationObserver(() => {

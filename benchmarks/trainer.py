@@ -31,6 +31,10 @@ def overlapping(rows: int, classes: int) -> tuple[np.ndarray, np.ndarray]:
     return random.normal(size=(rows, 2)) + np.column_stack([np.cos(angle), np.sin(angle)]), labels
 
 
+def our_fit(points, labels, degree, steps=None):
+    return playground.train(playground.Dataset(points, labels), degree=degree, l2=L2, steps=steps)
+
+
 def their_fit(points, labels, degree, solver, tolerance):
     model = LogisticRegression(C=1 / L2, solver=solver, tol=tolerance, max_iter=2000)
     expand = PolynomialFeatures(degree, include_bias=False)
@@ -63,13 +67,14 @@ def newton() -> None:
             for degree, features in ((2, 6), (6, 28)):
                 points, labels = overlapping(rows, classes)
 
-                def ours(points=points, labels=labels, degree=degree):
-                    return playground.train(playground.Dataset(points, labels), degree=degree, l2=L2)
-
-                solver, theirs = fastest_rival(points, labels, degree, ours().costs[-1])
-                our_time, their_time = medians(ours, theirs)
+                ours = partial(our_fit, points, labels, degree)
+                costs = ours().costs
+                solver, theirs = fastest_rival(points, labels, degree, costs[-1])
+                # Both stop as early as they may. By default ours goes on, to a gradient of 1e-9.
+                enough = int((costs - costs[-1] < SAME_COST).argmax())
+                our_time, default_time, their_time = medians(partial(ours, enough), ours, theirs)
                 ratios.append(their_time / our_time)
-                note = f"{our_time * 1000:.1f} ms against {solver}'s {their_time * 1000:.1f}"
+                note = f"{our_time * 1000:.1f} ms, {solver} {their_time * 1000:.1f} ms; {their_time / default_time:.1f}× with our default stop"
                 row(f"Newton, {rows:,} × {features}, {classes} classes", ratios[-1], "×", least=2, note=note)
     row("Newton, geometric mean", statistics.geometric_mean(ratios), "×", least=4)
 

@@ -1,13 +1,14 @@
 """How wrong a score is. Each loss works on the raw score z, so nothing needs clipping."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 import numpy as np
 
 from playground.learn import Array
 
-# Second derivatives ∂²loss / ∂zⱼ∂zₖ for j ≤ k, one number per example. Zeros are left out.
-Curvature = Iterator[tuple[int, int, Array]]
+# (j, k, c): each example's loss bends by c along zⱼ − zₖ, or along zⱼ alone if there is no k.
+Curvature = Iterator[tuple[int, int | None, Array]]
 
 
 def sigmoid(z: Array) -> Array:
@@ -16,7 +17,8 @@ def sigmoid(z: Array) -> Array:
 
 def softmax(z: Array) -> Array:
     powers = np.exp(z - z.max(axis=-1, keepdims=True))
-    return powers / powers.sum(axis=-1, keepdims=True)
+    powers /= powers.sum(axis=-1, keepdims=True)
+    return powers
 
 
 def log_sum_exp(z: Array) -> Array:
@@ -25,9 +27,10 @@ def log_sum_exp(z: Array) -> Array:
 
 
 class Loss:
-    """What every loss offers. The methods written out here suit independent outputs."""
+    """What every loss offers. The methods written out here suit independent sigmoids."""
 
     name: str
+    is_convex = True
 
     def hypothesis(self, z: Array) -> Array:
         return sigmoid(z)
@@ -36,17 +39,17 @@ class Loss:
         """The loss of each example; its columns add up."""
         raise NotImplementedError
 
-    def error(self, z: Array, y: Array) -> Array:
+    def error(self, h: Array, y: Array) -> Array:
         """∂loss / ∂z."""
-        raise NotImplementedError
+        return h - y
 
-    def bend(self, z: Array, y: Array) -> Array:
+    def bend(self, h: Array, y: Array) -> Array:
         """∂²loss / ∂z²."""
-        raise NotImplementedError
+        return h * (1 - h)
 
-    def curvature(self, z: Array, y: Array) -> Curvature:
-        for k, column in enumerate(self.bend(z, y).T):
-            yield k, k, column
+    def curvature(self, h: Array, y: Array) -> Curvature:
+        for k, column in enumerate(self.bend(h, y).T):
+            yield k, None, column
 
     def margins(self, z: Array, y: Array) -> Array:
         """How far each score lies on its right side; negative on the wrong side."""
@@ -64,28 +67,18 @@ class CrossEntropy(Loss):
         # −y ln h − (1 − y) ln(1 − h), arranged so that eᶻ cannot overflow
         return np.maximum(z, 0) - y * z + np.log1p(np.exp(-np.abs(z)))
 
-    def error(self, z: Array, y: Array) -> Array:
-        h = sigmoid(z)
-        return h - y
-
-    def bend(self, z: Array, y: Array) -> Array:
-        h = sigmoid(z)
-        return h * (1 - h)
-
 
 class SquaredError(Loss):
     name = "squared_error"
+    is_convex = False
 
     def cost(self, z: Array, y: Array) -> Array:
-        h = sigmoid(z)
-        return (h - y) ** 2 / 2
+        return (sigmoid(z) - y) ** 2 / 2
 
-    def error(self, z: Array, y: Array) -> Array:
-        h = sigmoid(z)
+    def error(self, h: Array, y: Array) -> Array:
         return (h - y) * h * (1 - h)  # h(1 − h) vanishes even when h is confidently wrong
 
-    def bend(self, z: Array, y: Array) -> Array:
-        h = sigmoid(z)
+    def bend(self, h: Array, y: Array) -> Array:
         return h * (1 - h) * (h * (1 - h) + (h - y) * (1 - 2 * h))
 
 
@@ -100,12 +93,8 @@ class LeastSquares(Loss):
     def cost(self, z: Array, y: Array) -> Array:
         return (z - y) ** 2 / 2
 
-    def error(self, z: Array, y: Array) -> Array:
-        h = z
-        return h - y
-
-    def bend(self, z: Array, y: Array) -> Array:
-        return np.ones_like(z)
+    def bend(self, h: Array, y: Array) -> Array:
+        return np.ones_like(h)
 
 
 class SoftmaxCrossEntropy(Loss):
@@ -119,15 +108,9 @@ class SoftmaxCrossEntropy(Loss):
     def cost(self, z: Array, y: Array) -> Array:
         return log_sum_exp(z) - (y * z).sum(axis=-1, keepdims=True)
 
-    def error(self, z: Array, y: Array) -> Array:
-        h = softmax(z)
-        return h - y
-
-    def curvature(self, z: Array, y: Array) -> Curvature:
-        h = softmax(z).T
-        for j in range(len(h)):
-            for k in range(j, len(h)):
-                yield j, k, h[j] * ((j == k) - h[k])
+    def curvature(self, h: Array, y: Array) -> Curvature:
+        for j, k in combinations(range(h.shape[1]), 2):
+            yield j, k, h[:, j] * h[:, k]
 
     def margins(self, z: Array, y: Array) -> Array:
         lead = (y * z).sum(axis=-1, keepdims=True) - z

@@ -8,13 +8,14 @@ from playground.learn import Array
 from playground.learn.losses import Loss
 from playground.learn.network import Network
 
-CACHE_BLOCK = 32_768  # numbers of X that stay in the processor's cache at once
+BLOCK = 4096  # rows of X that stay in the processor's cache at once
 
 
 class Objective:
     def __init__(self, model: Network, loss: Loss, X: Array, y: Array, l2: float = 0) -> None:
         self.model, self.loss, self.X, self.y, self.l2 = model, loss, X, y, l2
         self.m = len(X)
+        self.is_convex = model.is_linear and loss.is_convex
         self.penalty = l2 / self.m * model.penalised  # λ/m for each weight, 0 for intercepts
         self.passes = 0.0  # over the data, made for gradients and Hessians
         self._theta: Array | None = None
@@ -38,33 +39,44 @@ class Objective:
     def gradient(self, theta: Array) -> Array:
         self._visit(theta)
         if self._gradient is None:
-            self._gradient = self._gradient_from(theta, self._inputs, self._z, self.y)
+            self._h = self.loss.hypothesis(self._z)
+            self._gradient = self._gradient_from(theta, self._inputs, self._h, self.y)
         return self._gradient
 
     def batch_gradient(self, theta: Array, rows: Array) -> Array:
         """An estimate of the gradient from a few rows."""
         inputs, z = self.model.forward(theta, self.X[rows])
-        return self._gradient_from(theta, inputs, z, self.y[rows])
+        return self._gradient_from(theta, inputs, self.loss.hypothesis(z), self.y[rows])
 
-    def _gradient_from(self, theta: Array, inputs: list[Array], z: Array, y: Array) -> Array:
+    def _gradient_from(self, theta: Array, inputs: list[Array], h: Array, y: Array) -> Array:
         self.passes += len(y) / self.m
-        return self.model.backward(theta, inputs, self.loss.error(z, y)) + self.penalty * theta
+        return self.model.backward(theta, inputs, self.loss.error(h, y)) + self.penalty * theta
 
     def hessian(self, theta: Array) -> Array:
         if not self.model.is_linear:
             return self._hessian_by_differences(theta)
         # H = Xᵀ diag(h(1 − h)) X / m + λ/m, with one such block for each pair of outputs
-        self._visit(theta)
+        self.gradient(theta)
         self.passes += 1
         outputs, n = self.y.shape[1], self.X.shape[1]
         H = np.zeros((outputs, n, outputs, n))
-        block = max(CACHE_BLOCK // n, 512)
-        for j, k, bend in self.loss.curvature(self._z, self.y):
-            for start in range(0, self.m, block):
-                X = self.X[start : start + block]
-                H[j, :, k] += (X.T * bend[start : start + block]) @ X
-            H[k, :, j] = H[j, :, k]
+        for j, k, bend in self.loss.curvature(self._h, self.y):
+            block = self._weighted_square(bend)
+            H[j, :, j] += block
+            if k is not None:
+                H[k, :, k] += block
+                H[j, :, k] = H[k, :, j] = -block
         return H.reshape(len(theta), len(theta)) / self.m + np.diag(self.penalty)
+
+    def _weighted_square(self, weights: Array) -> Array:
+        """Xᵀ diag(weights) X."""
+        if not self.is_convex:  # the weights may be negative
+            return (self.X.T * weights) @ self.X
+        total, roots = 0, np.sqrt(weights)
+        for start in range(0, self.m, BLOCK):
+            A = self.X[start : start + BLOCK].T * roots[start : start + BLOCK]
+            total += A @ A.T  # NumPy sees that this is symmetric, and does half the work
+        return np.asarray(total)
 
     def _hessian_by_differences(self, theta: Array, nudge: float = 1e-6) -> Array:
         here = self.gradient(theta)

@@ -1,6 +1,5 @@
 """Each optimizer yields one θ after another. The loop in training.py decides when to stop."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from playground.learn.objective import Objective
 
 Gradient = Callable[[Array], Array]  # from all the data, or from the next batch
 Path = Iterator[Array]
+_UPPER = np.triu(np.ones((20, 20)))
 
 
 def gradient_descent(gradient: Gradient, theta: Array, rates: Iterable[float]) -> Path:
@@ -76,26 +76,29 @@ def bfgs(objective: Smooth, theta: Array) -> Path:
 
 
 def lbfgs(objective: Smooth, theta: Array) -> Path:
-    """BFGS that keeps only its last ten steps, and never forms the matrix."""
+    """BFGS that keeps only its last twenty steps, and never forms the inverse Hessian."""
     delta = objective.gradient(theta)
-    memory: deque[tuple[Array, Array, float]] = deque(maxlen=10)
+    steps = changes = np.empty((0, len(theta)))
     direction = -delta * _unit_step(delta)
     while (new := line_search(objective, theta, direction)) is not None:
         yield new
         new_delta = objective.gradient(new)
         step, change = new - theta, new_delta - delta
-        if (curvature := step @ change) > 0:
-            memory.append((step, change, curvature))
+        if step @ change > 0:
+            steps = np.concatenate([steps[-19:], step[None]])
+            changes = np.concatenate([changes[-19:], change[None]])
         theta, delta = new, new_delta
-        direction, shares = -delta, []
-        for step, change, curvature in reversed(memory):
-            shares.append(step @ direction / curvature)
-            direction -= shares[-1] * change
-        if memory:
-            _, change, curvature = memory[-1]
-            direction *= curvature / (change @ change)
-        for step, change, curvature in memory:
-            direction += (shares.pop() - change @ direction / curvature) * step
+        direction = -_two_loops(steps, changes, delta) if len(steps) else -delta
+
+
+def _two_loops(steps: Array, changes: Array, delta: Array) -> Array:
+    """H⁻¹δ by L-BFGS's two-loop recursion, with each loop done as one triangular matrix."""
+    products = steps @ changes.T
+    curvatures = products.diagonal()
+    undo = np.linalg.inv(products * _UPPER[: len(steps), : len(steps)])
+    shares = undo @ (steps @ delta)
+    guess = (delta - shares @ changes) * (curvatures[-1] / (changes[-1] @ changes[-1]))
+    return guess + ((curvatures * shares - changes @ guess) @ undo) @ steps
 
 
 def newton(objective: Objective, theta: Array) -> Path:
@@ -104,7 +107,7 @@ def newton(objective: Objective, theta: Array) -> Path:
         yield (theta := nearer)
     while True:
         delta = objective.gradient(theta)
-        direction = -_solve_damped(objective.hessian(theta), delta)
+        direction = -_solve_damped(objective.hessian(theta), delta, objective.is_convex)
         new = line_search(objective, theta, direction)
         if new is None:  # where h is 0 or 1 throughout, J has no curvature to go by
             new = line_search(objective, theta, -delta) if np.abs(delta).max() > 1e-6 else None
@@ -116,10 +119,10 @@ def newton(objective: Objective, theta: Array) -> Path:
 def normal_equations(objective: Objective) -> Array:
     """Least squares is a parabola, so one Newton step from 0 is exact: θ = (XᵀX + λ)⁻¹Xᵀy."""
     zero = np.zeros(objective.model.size)
-    return -_solve_damped(objective.hessian(zero), objective.gradient(zero))
+    return -_solve_damped(objective.hessian(zero), objective.gradient(zero), is_convex=True)
 
 
-def _solve_damped(H: Array, delta: Array) -> Array:
+def _solve_damped(H: Array, delta: Array, is_convex: bool) -> Array:
     """H⁻¹δ, after adding just enough to H's diagonal that the direction leads downhill."""
     scale = np.sqrt(np.abs(H.diagonal()))
     scale[scale < 1e-100] = 1
@@ -128,10 +131,11 @@ def _solve_damped(H: Array, delta: Array) -> Array:
     for damping in (1e-12, 1e-8, 1e-4, 1e-2, 0.1, 1, 10, 1e3):
         damped = H + damping * identity
         try:
-            np.linalg.cholesky(damped)  # succeeds only if J curves upwards in every direction
+            if not is_convex:
+                np.linalg.cholesky(damped)  # succeeds only if J curves upwards in every direction
+            return np.linalg.solve(damped, delta / scale) / scale
         except np.linalg.LinAlgError:
             continue
-        return np.linalg.solve(damped, delta / scale) / scale
     return delta
 
 

@@ -91,17 +91,13 @@ def separates(objective: Objective, theta: Array) -> bool:
 def runs_away(objective: Objective, newton_history: History) -> bool:
     """Has cross-entropy no minimum, even if some points lie on the boundary itself?
 
-    Near a minimum Newton's steps shrink to nothing. Without one they keep pushing some
-    points further to their right side, and none towards the wrong side.
+    Near a minimum, each Newton step gains next to nothing compared with the one before.
+    Without one, each keeps gaining a steady share of the one before, about 1/e.
     """
-    thetas = newton_history.thetas
-    if len(thetas) < 2:
-        return False
-    if separates(objective, thetas[-1]):
+    if separates(objective, newton_history.thetas[-1]):
         return True
-    push = objective.model.scores(thetas[-1] - thetas[-2], objective.X)
-    gains = objective.loss.margins(push, objective.y)
-    return bool(gains.max() > 0.1 and gains.min() > -1e-3 * gains.max())
+    gains = -np.diff(newton_history.costs[-4:])
+    return len(gains) == 3 and bool(1e-13 < gains[-1] < 1e-6 and (gains[1:] > gains[:-1] / 20).all())
 
 
 def has_levelled_off(costs: Array) -> bool:

@@ -129,7 +129,10 @@ class Visit:
         if self.lesson is None:
             self.before_lesson = self.experiment
         self.lesson, self.lesson_step, self.revealed, self.dialog = lesson, step, False, ""
+        take = self.cue.take
         self.commit(replace(lesson.steps[step].experiment, upload=self.experiment.upload))
+        if self.cue.take == take:  # the same run as the last step's still starts afresh
+            self.cue_up(0, play=self.settings.view != "step")
 
     def leave_lesson(self, keep: bool) -> None:
         """Either carry the lesson's experiment into free play, or go back to the one before."""

@@ -37,7 +37,8 @@ def working(run: Run, step: int, output: int = 0) -> Working:
     with np.errstate(all="ignore"):
         inputs, z = model.forward(theta, objective.X[rows])
         X, y = inputs[-1][:, :SHOWN_WEIGHTS], objective.y[rows]
-        h, error = run.loss.hypothesis(z)[:, output], run.loss.error(z, y)[:, output]
+        h = run.loss.hypothesis(z)
+        h, error = h[:, output], run.loss.error(h, y)[:, output]
         delta = objective.batch_gradient(theta, rows)
 
     slope = "(h − y)h(1 − h)" if run.loss.name == "squared_error" else "h − y"
@@ -72,7 +73,7 @@ def working(run: Run, step: int, output: int = 0) -> Working:
     if inputs[-1].shape[1] > SHOWN_WEIGHTS:
         notes.append(text("step.first_weights", count=SHOWN_WEIGHTS))
     notes.append(text("step.last" if step == run.steps else "step.hint"))
-    code = [type(run.loss).error, layer_gradient, OPTIMIZERS[settings.optimizer].path]
-    code[2:2] = [] if model.is_linear else [Network.backward]
+    code = [run.loss.hypothesis, run.loss.error, layer_gradient, OPTIMIZERS[settings.optimizer].path]
+    code[3:3] = [] if model.is_linear else [Network.backward]
     source = "\n".join(inspect.cleandoc("\n" + inspect.getsource(part)) + "\n" for part in code)
     return Working(points, Table(text("step.update"), columns, update), notes, source)

@@ -30,7 +30,7 @@ STOPWATCH = """(node, watch) => {
     window.lap = new Promise((done, fail) => {
         setTimeout(() => fail("The picture did not change"), 30000);
         let start;
-        addEventListener("pointerup", event => (start = event.timeStamp), {once: true, capture: true});
+        addEventListener("pointerup", up => (start = up.timeStamp), {once: true, capture: true});
         const observer = new MutationObserver(() => {
             if (!read() || read() === before) return;
             observer.disconnect();
@@ -63,7 +63,9 @@ class Visitor(App):
         self.received += len(frame)
 
     def load(self, experiment: Experiment) -> "Visitor":
-        return self.open("&".join(f"{name}={value}" for name, value in links.encode(experiment).items()))
+        return self.open(
+            "&".join(f"{name}={value}" for name, value in links.encode(experiment).items())
+        )
 
     def lap(self, action) -> float:
         self.stage.evaluate(STOPWATCH)
@@ -107,13 +109,20 @@ def default_change(app: Visitor, baseline: float) -> None:
     row("  sooner than Plotly frames", baseline / ours, "×", least=5, note=f"{baseline:.0f} ms")
     row("Server CPU for that change", 1000 * (app.cpu() - cpu) / repeats, "ms", most=40)
     row("Sent for that change", (app.received - received) / repeats / 1000, "kB", most=120)
-    row("Click to new picture, rings at degree 2", app.open("dataset=rings&degree=2").click_time(), "ms", most=250)
+    row(
+        "Click to new picture, rings at degree 2",
+        app.open("dataset=rings&degree=2").click_time(),
+        "ms",
+        most=250,
+    )
 
 
 def slowest(what: str, times: dict[str, float], most: float = 250) -> None:
     ranked = sorted(times, key=times.get, reverse=True)
     over = ", ".join(f"{name} {times[name]:.0f}" for name in ranked[1:] if times[name] > most)
-    note = f"{ranked[0]}; median {statistics.median(times.values()):.0f}" + (f"; also {over}" if over else "")
+    note = f"{ranked[0]}; median {statistics.median(times.values()):.0f}" + (
+        f"; also {over}" if over else ""
+    )
     row(f"Slowest {what}", times[ranked[0]], "ms", most=most, note=note)
 
 
@@ -124,10 +133,23 @@ def other_changes(app: Visitor) -> None:
         laps[name].append(app.lap(lambda name=name: app.pick("dataset", dataset_name(name))))
     slowest("dataset", {name: statistics.median(times) for name, times in laps.items()})
     models = TRAINED_MODELS + GENERATIVE_MODELS
-    slowest("model, on three blobs", {name: app.open(f"dataset=blobs3&model={name}").click_time() for name in models})
-    slowest("change with a view open", {name: app.open(f"dataset=blobs&view={name}").click_time() for name in VIEWS})
+    slowest(
+        "model, on three blobs",
+        {name: app.open(f"dataset=blobs3&model={name}").click_time() for name in models},
+    )
+    slowest(
+        "change with a view open",
+        {name: app.open(f"dataset=blobs&view={name}").click_time() for name in VIEWS},
+    )
 
-    steps = [(lesson, number) for lesson in all_lessons(CONTROLS)[0] for number in range(len(lesson.steps))]
+    surface = app.open("dataset=blobs&view=landscape&surface=true").click_time()
+    row("Change with the 3-D surface open", surface, "ms", most=250, note="WebGL in software")
+
+    steps = [
+        (lesson, number)
+        for lesson in all_lessons(CONTROLS)[0]
+        for number in range(len(lesson.steps))
+    ]
     walks = []
     for _ in range(3):
         app.open("lesson=outlier")
@@ -141,21 +163,34 @@ def other_changes(app: Visitor) -> None:
         laps_.append(app.click_time("preset_spiral", 1))
         received = app.received - before
     accuracy = app.to_end().read("accuracy")
-    row("Spiral network, click to playing", statistics.median(laps_), "ms", most=1500, note=f"ends {accuracy} right")
+    row(
+        "Spiral network, click to playing",
+        statistics.median(laps_),
+        "ms",
+        most=1500,
+        note=f"ends {accuracy} right",
+    )
     row("Spiral network, sent", received / 1000, "kB", most=1000)
 
 
 def playback(app: Visitor) -> None:
     rings = opening({"dataset": "rings", "degree": 2})
     ten = Drawing().edit(
-        (FIRST_DRAWN_ID + i, round(4 * np.cos(i * np.pi / 5) + i % 7 / 9, 1), round(4 * np.sin(i * np.pi / 5) + i % 3 / 4, 1), i % 10)
+        (
+            FIRST_DRAWN_ID + i,
+            round(4 * np.cos(i * np.pi / 5) + i % 7 / 9, 1),
+            round(4 * np.sin(i * np.pi / 5) + i % 3 / 4, 1),
+            i % 10,
+        )
         for i in range(200)
     )
     cases = {
         "rings": Experiment(rings),
         "5,000 points": experiment(dataset="moons", degree=3, samples=5000),
         "ten classes": experiment(dataset="blank", drawing=ten),
-        "four runs": Experiment(rings, tuple(change(rings, {"degree": degree}) for degree in (3, 4, 5))),
+        "four runs": Experiment(
+            rings, tuple(change(rings, {"degree": degree}) for degree in (3, 4, 5))
+        ),
         "network 8-8-8 with its diagram": experiment(**PRESETS["spiral"]),
     }
     for name, case in cases.items():
@@ -168,7 +203,8 @@ def dragging(app: Visitor) -> None:
     app.stage.evaluate(
         """stage => {
             window.scenes = new Set();
-            new MutationObserver(() => scenes.add(stage.dataset.scene)).observe(stage, {attributeFilter: ["data-scene"]});
+            const observer = new MutationObserver(() => scenes.add(stage.dataset.scene));
+            observer.observe(stage, {attributeFilter: ["data-scene"]});
         }"""
     )
     x, y = app.spot(0, 0)
@@ -177,7 +213,12 @@ def dragging(app: Visitor) -> None:
     start = time.perf_counter()
     while (taken := time.perf_counter() - start) < 4:
         app.page.mouse.move(x + 150 * np.sin(2 * taken), y + 150 * np.cos(2 * taken))
-    row("Refits a second while dragging among 300 points", app.page.evaluate("scenes.size") / taken, "", least=12)
+    row(
+        "Refits a second while dragging among 300 points",
+        app.page.evaluate("scenes.size") / taken,
+        "",
+        least=12,
+    )
     app.page.mouse.up()
 
 
@@ -207,7 +248,14 @@ def table(rows: int, decimals: int = 5) -> bytes:
     points = random.normal(size=(rows, 9))
     labels = points @ random.normal(size=9) + random.logistic(size=rows) > 0
     formats = [f"%.{decimals}f"] * 9 + ["%d"]
-    np.savetxt(file, np.column_stack([points, labels]), formats, ",", header=",".join([*"abcdefghi", "label"]), comments="")
+    np.savetxt(
+        file,
+        np.column_stack([points, labels]),
+        formats,
+        ",",
+        header=",".join([*"abcdefghi", "label"]),
+        comments="",
+    )
     return file.getvalue()
 
 
@@ -216,8 +264,16 @@ def upload_and_train(app: App, path: Path) -> float:
     before = app.press("upload").data("scene")
     start = time.perf_counter()
     app.widget("table_file").locator("input").set_input_files(path)
-    app.page.wait_for_function("document.querySelector('.st-key-use_data button')?.click() ?? document.querySelector('.st-key-use_data')", polling=20)
-    app.stage.evaluate("(stage, before) => new Promise(done => setInterval(() => stage.dataset.scene !== before && done(), 10))", before)
+    app.stage.evaluate(
+        """(stage, before) => new Promise(done => {
+            let button;
+            const timer = setInterval(() => {
+                if (!button) (button = document.querySelector(".st-key-use_data button"))?.click();
+                if (stage.dataset.scene !== before) done(clearInterval(timer));
+            }, 10);
+        })""",
+        before,
+    )
     return time.perf_counter() - start
 
 

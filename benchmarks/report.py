@@ -5,7 +5,15 @@ import time
 from collections.abc import Callable
 
 
-def row(what: str, value: float, unit: str, *, least: float | None = None, most: float | None = None, note: str = "") -> None:
+def row(
+    what: str,
+    value: float,
+    unit: str,
+    *,
+    least: float | None = None,
+    most: float | None = None,
+    note: str = "",
+) -> None:
     target, verdict = "", ""
     if least is not None:
         target, verdict = f"at least {least:g}", "met" if value >= least else "MISSED"

@@ -74,8 +74,15 @@ def newton() -> None:
                 enough = int((costs - costs[-1] < SAME_COST).argmax())
                 our_time, default_time, their_time = medians(partial(ours, enough), ours, theirs)
                 ratios.append(their_time / our_time)
-                note = f"{our_time * 1000:.1f} ms, {solver} {their_time * 1000:.1f} ms; {their_time / default_time:.1f}× with our default stop"
-                row(f"Newton, {rows:,} × {features}, {classes} classes", ratios[-1], "×", least=2, note=note)
+                note = f"{our_time * 1000:.1f} ms, {solver} {their_time * 1000:.1f} ms"
+                note += f"; {their_time / default_time:.1f}× with our default stop"
+                row(
+                    f"Newton, {rows:,} × {features}, {classes} classes",
+                    ratios[-1],
+                    "×",
+                    least=2,
+                    note=note,
+                )
     row("Newton, geometric mean", statistics.geometric_mean(ratios), "×", least=4)
 
 
@@ -90,20 +97,31 @@ def searchers() -> None:
 
         for name, method in (("cg", "CG"), ("bfgs", "BFGS"), ("lbfgs", "L-BFGS-B")):
             options = {"gtol": 1e-6} | ({"ftol": 0} if name == "lbfgs" else {})
-            theirs = partial(optimize.minimize, both, zero, jac=True, method=method, options=options)
+            theirs = partial(
+                optimize.minimize, both, zero, jac=True, method=method, options=options
+            )
 
             def ours(name=name, objective=objective, zero=zero):
-                return training.minimise(objective, zero, OPTIMIZERS[name].path(objective, zero), 9999, 1e-6)
+                return training.minimise(
+                    objective, zero, OPTIMIZERS[name].path(objective, zero), 9999, 1e-6
+                )
 
             assert abs(ours().costs[-1] - theirs().fun) < SAME_COST
             our_time, their_time = medians(ours, theirs)
-            row(f"{method} against SciPy's, {rows:,} × {run.model.size}", their_time / our_time, "×", least=1)
+            row(
+                f"{method} against SciPy's, {rows:,} × {run.model.size}",
+                their_time / our_time,
+                "×",
+                least=1,
+            )
 
 
 def network(epochs: int = 40) -> None:
     points, labels = generators.spiral(250, 0.15, np.random.RandomState())
     data = playground.Dataset(points, labels)
-    rival = MLPClassifier((8, 8, 8), "tanh", batch_size=10, max_iter=epochs, n_iter_no_change=epochs)
+    rival = MLPClassifier(
+        (8, 8, 8), "tanh", batch_size=10, max_iter=epochs, n_iter_no_change=epochs
+    )
     ours = partial(playground.train, data, hidden=(8, 8, 8), batch_size=10, steps=25 * epochs)
     our_time, their_time = medians(ours, partial(rival.fit, points, labels), seconds=3)
     row("Network 8-8-8 against MLPClassifier", their_time / our_time, "×", least=2)

@@ -60,7 +60,9 @@ def fit(
     out_of_work = len(history.costs) - 1 == steps < asked
     run = Run(settings, data, is_test, features, model, objective.loss, history, None, out_of_work)
     outcome = _diagnose(run, objective) if steps else history.outcome
-    return run if outcome == run.outcome else replace(run, history=history._replace(outcome=outcome))
+    return (
+        run if outcome == run.outcome else replace(run, history=history._replace(outcome=outcome))
+    )
 
 
 def usable_terms(inputs: int) -> list[str]:
@@ -191,7 +193,9 @@ def _train(
     elif (rows := batch_rows(settings, objective.m)) is None:
         path = optimizer(objective.gradient, start, rates(settings))
     else:
-        path = optimizer(lambda at: objective.batch_gradient(at, next(rows)), start, rates(settings))
+        path = optimizer(
+            lambda at: objective.batch_gradient(at, next(rows)), start, rates(settings)
+        )
         check_every = int(steps) + 1  # a full gradient would cost more than the batches save
     return training.minimise(objective, start, path, int(steps), tolerance, check_every, progress)
 
@@ -200,7 +204,7 @@ def _diagnose(run: Run, objective: Objective) -> Outcome:
     """Tell apart what the loop cannot: no minimum at all, and a bad place to have stopped."""
     if run.outcome == "diverged" or run.is_regression:
         return run.outcome
-    convex = run.model.is_linear and run.loss.name == "cross_entropy"
+    convex = objective.is_convex
     if not objective.l2 and _is_separable(run, objective, convex):
         return "separable"
     if convex or not (run.outcome == "converged" or training.has_levelled_off(run.costs)):
@@ -216,9 +220,9 @@ def _diagnose(run: Run, objective: Objective) -> Outcome:
 
 
 def _is_separable(run: Run, objective: Objective, convex: bool) -> bool:
-    if convex and run.settings.optimizer == "newton" and run.outcome == "converged":
-        if run.steps > 5 or not run.settings.start:  # it has come far enough to tell
-            return training.runs_away(objective, run.history)
+    is_solved = run.settings.optimizer == "newton" and run.outcome == "converged"
+    if convex and is_solved and not run.settings.start:  # its own steps are the evidence
+        return training.runs_away(objective, run.history)
     if training.separates(objective, run.history.thetas[-1]):
         return True
     affordable = 20 * work.step("newton", False, run.model, objective.m) < work.PAGE_BUDGET

@@ -46,8 +46,12 @@ def check(run: Run) -> Check:
     if not np.isfinite(theirs.costs[-1]):
         return Check("declined")
     points = run.data.points[~run.is_test]
-    gap = np.abs(run.hypothesis(run.scores(points)) - theirs.hypothesis(theirs.scores(points))).max()
-    return Check(_verdict(run, objective, theirs, gap), type(estimator).__name__, theirs, float(gap))
+    gap = np.abs(
+        run.hypothesis(run.scores(points)) - theirs.hypothesis(theirs.scores(points))
+    ).max()
+    return Check(
+        _verdict(run, objective, theirs, gap), type(estimator).__name__, theirs, float(gap)
+    )
 
 
 def _verdict(run: Run, objective: Objective, theirs: Run, gap: float) -> Verdict:
@@ -94,7 +98,7 @@ def _fit(run: Run, objective: Objective, labels: Array) -> tuple[Any, Array | _F
         cuts = run.density.cuts
         coins = naive_bayes.BernoulliNB(alpha=max(run.settings.smoothing, 10 * NEVER))
         coins.fit(features > cuts, labels)
-        return coins, _Fitted(lambda X: coins.predict_joint_log_proba(X > cuts))
+        return coins, _Fitted(lambda X: coins.predict_joint_log_proba(cuts < X))
     if model == "naive_bayes":
         bells = naive_bayes.GaussianNB().fit(features, labels)
         return bells, _Fitted(bells.predict_joint_log_proba)
@@ -125,9 +129,15 @@ def _network(run: Run, features: Array, labels: Array) -> tuple[Any, Array]:
 
     activation = {"sigmoid": "logistic"}.get(run.settings.activation, run.settings.activation)
     network = MLPClassifier(
-        run.settings.layers, activation, solver="lbfgs", alpha=run.settings.l2, max_iter=1,
-        tol=1e-7, warm_start=True, random_state=0,
-    ).fit(features, labels)  # fmt: skip
+        run.settings.layers,
+        activation,
+        solver="lbfgs",
+        alpha=run.settings.l2,
+        max_iter=1,
+        tol=1e-7,
+        warm_start=True,
+        random_state=0,
+    ).fit(features, labels)
     layers = run.model.layers(run.history.thetas[-1])
     network.coefs_ = [layer[:, 1:].T.copy() for layer in layers]
     network.intercepts_ = [layer[:, 0].copy() for layer in layers]

@@ -146,6 +146,9 @@ class Run:
     def objective(self, test: bool = False) -> Objective:
         """The J that was minimised, or the same loss on the test points with no penalty."""
         rows = self.is_test == test
-        X, y = self.features(self.data.points[rows]), targets(self.data.y[rows], self.model.sizes[-1])
+        X, y = (
+            self.features(self.data.points[rows]),
+            targets(self.data.y[rows], self.model.sizes[-1]),
+        )
         penalised = not test and self.settings.model not in GENERATIVE_MODELS
         return Objective(self.model, self.loss, X, y, self.settings.l2 if penalised else 0)

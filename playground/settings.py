@@ -38,7 +38,7 @@ class Settings:
     test_fraction: float = _field("data", 0.0, Number(0, 0.9))
     seed: int = _field("data", 0, _SEED)
     outlier: float = _field("data", 0.0, Number(0, 5))  # how far out, in widths of the data
-    drawing: Drawing = _field("data", Drawing(), Drawing.check)
+    drawing: Drawing = _field("data", Drawing(), Drawing.check)  # noqa: RUF009
 
     model: str = _field("model", "logistic", Choice(TRAINED_MODELS + GENERATIVE_MODELS))
     terms: tuple[str, ...] = _field("model", ("x1", "x2"), many(Choice([*TERMS, "distance"]), 8))
@@ -48,7 +48,9 @@ class Settings:
     )
     scale: bool = _field("model", True, flag)
     loss: str = _field("model", "cross_entropy", Choice(("cross_entropy", "squared_error")))
-    hidden: tuple[int, ...] = _field("model", (), many(whole(1, limits.UNITS), limits.HIDDEN_LAYERS))
+    hidden: tuple[int, ...] = _field(
+        "model", (), many(whole(1, limits.UNITS), limits.HIDDEN_LAYERS)
+    )
     activation: str = _field("model", "tanh", Choice(ACTIVATIONS))
     l2: float = _field("model", 0.0, Number(0, 1e12))
     bayes: str = _field("model", "auto", Choice(("auto", "gaussian", "bernoulli")))
@@ -61,7 +63,9 @@ class Settings:
     weights_seed: int = _field("training", 0, _SEED)
     start: tuple[float, ...] = _field("training", (), many(COORDINATE, 5_000))
     by_hand: bool = _field("training", False, flag)  # stay at the start
-    more: tuple[tuple[float, int], ...] = _field("training", (), many(record(_RATE, _STEPS), limits.LEGS))
+    more: tuple[tuple[float, int], ...] = _field(
+        "training", (), many(record(_RATE, _STEPS), limits.LEGS)
+    )
 
     view: str = _field("picture", "", Choice(("", *VIEWS)))
     baseline: bool = _field("picture", False, flag)
@@ -71,6 +75,7 @@ class Settings:
     focus: int = _field("picture", 0, whole(0, limits.CLASSES))  # one class alone, from 1
     point: int = _field("picture", 1, whole(1, limits.ROWS))
     slice: tuple[int, int] = _field("picture", (0, 1), many(whole(0, limits.INPUTS - 1), 2, 2))
+    surface: bool = _field("picture", False, flag)
     race_axis: str = _field("picture", "steps", Choice(("steps", "passes")))
     scores: tuple[float, ...] = _field("picture", (3.0, 1.0, -3.0), many(Number(-10, 10), 3, 3))
 

@@ -158,6 +158,6 @@ class Study:
 
     @property
     def ready_check(self) -> reference.Check | None:
-        """The reference check, only if it is open and already done: a picture never waits for it."""
+        """The reference check if it is open and already done: a picture never waits for it."""
         is_ready = self.settings.view == "reference" and ("reference", self.run) in self.memo
         return self.check(self.run) if self.run and is_ready else None

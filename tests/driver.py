@@ -33,11 +33,17 @@ class Server:
         self.log_file = tempfile.TemporaryFile("a+")  # noqa: SIM115
 
     def start(self):
-        local = ["--server.address=127.0.0.1", f"--server.port={self.port}", "--server.headless=true"]
+        local = [
+            "--server.address=127.0.0.1",
+            f"--server.port={self.port}",
+            "--server.headless=true",
+        ]
         self.process = subprocess.Popen(
             [*self.command, *local, "--browser.gatherUsageStats=false", *self.options],
-            cwd=self.folder, stdout=self.log_file, stderr=subprocess.STDOUT,
-        )  # fmt: skip
+            cwd=self.folder,
+            stdout=self.log_file,
+            stderr=subprocess.STDOUT,
+        )
         for _ in range(1200):
             try:
                 urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=1).close()
@@ -98,8 +104,8 @@ class App:
                 let quiet = 0;
                 const timer = setInterval(() => {
                     const app = document.querySelector('[data-testid="stApp"]');
-                    const idle = app.dataset.testScriptState === "notRunning" && stage.ariaBusy !== "true";
-                    quiet = idle ? quiet + 1 : 0;
+                    const running = app.dataset.testScriptState !== "notRunning";
+                    quiet = running || stage.ariaBusy === "true" ? 0 : quiet + 1;
                     if (quiet > 7) done(clearInterval(timer));
                 }, 16);
             })"""
@@ -130,7 +136,9 @@ class App:
         return self.settle()
 
     def pick(self, name, label):
-        self.widget(name).locator("button").filter(has=self.root.get_by_text(label, exact=True)).click()
+        self.widget(name).locator("button").filter(
+            has=self.root.get_by_text(label, exact=True)
+        ).click()
         return self.settle()
 
     def select(self, name, label):
@@ -141,7 +149,13 @@ class App:
 
     def nudge(self, name, notches):
         for _ in range(abs(notches)):
-            self.changing(lambda: self.widget(name).get_by_role("slider").press("ArrowRight" if notches > 0 else "ArrowLeft"))
+            self.changing(
+                lambda: (
+                    self.widget(name)
+                    .get_by_role("slider")
+                    .press("ArrowRight" if notches > 0 else "ArrowLeft")
+                )
+            )
         return self
 
     def to_end(self):
@@ -154,7 +168,9 @@ class App:
         left, top, width, height = map(float, canvas.get_attribute("data-box").split(","))
         x0, x1, y0, y1 = map(float, canvas.get_attribute("data-ranges").split(","))
         box = canvas.bounding_box()
-        return box["x"] + left + (x - x0) / (x1 - x0) * width, box["y"] + top + (y1 - y) / (y1 - y0) * height
+        return box["x"] + left + (x - x0) / (x1 - x0) * width, box["y"] + top + (y1 - y) / (
+            y1 - y0
+        ) * height
 
     def click_at(self, x, y, panel="plot"):
         self.page.mouse.click(*self.spot(x, y, panel))

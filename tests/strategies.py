@@ -18,7 +18,9 @@ drawings = st.builds(
 )
 SPECIAL = {
     "drawing": drawings,
-    "terms": st.lists(st.sampled_from(["x1", "x2", "x1x1", "x1x2", "sin2", "distance"]), unique=True),
+    "terms": st.lists(
+        st.sampled_from(["x1", "x2", "x1x1", "x1x2", "sin2", "distance"]), unique=True
+    ),
     "landmarks": st.lists(st.tuples(coordinates, coordinates), min_size=1, max_size=3),
     "hidden": st.lists(st.integers(1, 3), max_size=2),
     "start": st.lists(coordinates, min_size=2, max_size=3),
@@ -38,7 +40,11 @@ def values_of(name):
         return SPECIAL[name]
     if isinstance(rule, Number):
         return (st.integers if rule.whole else st.floats)(rule.low, rule.high)
-    return st.sampled_from(list(rule.options)) if isinstance(rule, Choice) else {flag: st.booleans()}[rule]
+    return (
+        st.sampled_from(list(rule.options))
+        if isinstance(rule, Choice)
+        else {flag: st.booleans()}[rule]
+    )
 
 
 @st.composite

@@ -21,9 +21,13 @@ from playground.run import targets
 from tests.conftest import blobs
 
 LOSSES = [
-    (losses.CrossEntropy(), 1), (losses.CrossEntropy(), 3), (losses.SquaredError(), 1),
-    (losses.SquaredError(), 3), (losses.LeastSquares(), 1), (losses.SoftmaxCrossEntropy(), 3),
-]  # fmt: skip
+    (losses.CrossEntropy(), 1),
+    (losses.CrossEntropy(), 3),
+    (losses.SquaredError(), 1),
+    (losses.SquaredError(), 3),
+    (losses.LeastSquares(), 1),
+    (losses.SoftmaxCrossEntropy(), 3),
+]
 
 
 def problem(seed, loss, outputs, hidden=(), activation="tanh"):
@@ -47,7 +51,9 @@ def test_gradient_and_hessian(loss, outputs, activation, hidden):
         objective, theta = problem(seed, loss, outputs, hidden, activation)
         slope, bend = differences(objective.cost, theta), differences(objective.gradient, theta)
         assert objective.gradient(theta) == pytest.approx(slope, rel=1e-5, abs=1e-6)
-        assert objective.hessian(theta) == pytest.approx(bend, rel=1e-3, abs=1e-3 if hidden else 1e-7)
+        assert objective.hessian(theta) == pytest.approx(
+            bend, rel=1e-3, abs=1e-3 if hidden else 1e-7
+        )
 
 
 def test_cost_is_the_formula_on_the_board():

@@ -27,9 +27,16 @@ def study_of(**changes):
 @pytest.mark.parametrize("dataset", ["rings", "blank"])
 def test_editing_never_changes_which_other_points_are_test_points(dataset):
     drawn = Drawing().edit([(FIRST_DRAWN_ID + i, i / 10, 0, i % 2) for i in range(40)])
-    edited = drawn.edit([(3, 9, 9, 0), (FIRST_DRAWN_ID + 50, 1, 1, 2)], erase=[0, 1, FIRST_DRAWN_ID])
-    samples = [study_of(dataset=dataset, test_fraction=0.3, drawing=each).sample for each in (drawn, edited)]
-    before, after = (dict(zip(each.ids.tolist(), each.is_test.tolist(), strict=True)) for each in samples)
+    edited = drawn.edit(
+        [(3, 9, 9, 0), (FIRST_DRAWN_ID + 50, 1, 1, 2)], erase=[0, 1, FIRST_DRAWN_ID]
+    )
+    samples = [
+        study_of(dataset=dataset, test_fraction=0.3, drawing=each).sample
+        for each in (drawn, edited)
+    ]
+    before, after = (
+        dict(zip(each.ids.tolist(), each.is_test.tolist(), strict=True)) for each in samples
+    )
     assert any(before.values())
     assert all(before[id_] == is_test for id_, is_test in after.items() if id_ in before)
 
@@ -41,7 +48,11 @@ def test_a_drawing_has_a_limit():
 
 def test_another_dataset_keeps_what_the_user_chose_and_replaces_what_was_suggested():
     rings = Experiment(opening({})).changed(l2=3).changed(dataset="rings")
-    assert (rings.settings.l2, rings.settings.optimizer, rings.settings.baseline) == (3, "gd", False)
+    assert (rings.settings.l2, rings.settings.optimizer, rings.settings.baseline) == (
+        3,
+        "gd",
+        False,
+    )
     assert rings.changed(optimizer="adam").changed(dataset="tumors").settings.optimizer == "adam"
 
 
@@ -74,14 +85,18 @@ def test_each_frame_shows_its_own_steps_numbers():
     for frame, step in enumerate(scene["steps"]):
         right = (run.scores(run.data.points, step)[:, 0] >= 0) == run.data.y
         assert float(costs[frame]) == pytest.approx(run.costs[step], rel=1e-3)
-        assert float(accuracies[frame][:-1]) == pytest.approx(100 * right[~run.is_test].mean(), abs=0.051)
+        assert float(accuracies[frame][:-1]) == pytest.approx(
+            100 * right[~run.is_test].mean(), abs=0.051
+        )
     assert scene["steps"][:5] == [0, 1, 2, 3, 4]
     assert scene["steps"][-1] == run.steps
 
 
 def test_costs_of_different_losses_share_no_panel_and_no_row():
     experiment = Experiment(opening({"dataset": "blobs"}))
-    study = Study(Experiment(experiment.settings, (experiment.changed(loss="squared_error").settings,)))
+    study = Study(
+        Experiment(experiment.settings, (experiment.changed(loss="squared_error").settings,))
+    )
     titles = [panel["title"] for panel in compose(study)["panels"][1:]]
     assert titles == ["Cost: Cross-entropy", "Cost: Squared error"]
     rows = {row[0]: row[1:] for row in tables.differences(study).rows}

@@ -44,7 +44,9 @@ def test_separable_classes(model, optimizer):
 def test_ties_on_the_boundary(model, optimizer):
     run = train(Dataset([-2, -1, 0, 0, 1, 2], [0, 0, 0, 1, 1, 1]), model, optimizer)
     assert run.outcome == "separable"
-    assert run.costs[-1] == pytest.approx(math.log(2) / 3, abs=1e-6 if optimizer in SEARCHERS else 0.02)
+    assert run.costs[-1] == pytest.approx(
+        math.log(2) / 3, abs=1e-6 if optimizer in SEARCHERS else 0.02
+    )
 
 
 @every_optimizer
@@ -58,10 +60,17 @@ def test_a_slight_overlap_is_not_called_separable(optimizer):
 def test_separable_agrees_with_a_linear_programme(dataset, optimizer):
     for seed, degree in np.ndindex(5, 5):
         changes = {"samples": 80, "seed": seed, "degree": degree + 1, "steps": 60}
-        run = Study(Experiment(opening({"dataset": dataset, "optimizer": optimizer, **changes}))).run
+        run = Study(
+            Experiment(opening({"dataset": dataset, "optimizer": optimizer, **changes}))
+        ).run
         # Is there a direction in which no point's margin shrinks and some point's grows?
         J = run.objective()
-        margins = np.array([J.loss.margins(J.model.scores(unit, J.X), J.y).ravel() for unit in np.eye(J.model.size)]).T
+        margins = np.array(
+            [
+                J.loss.margins(J.model.scores(unit, J.X), J.y).ravel()
+                for unit in np.eye(J.model.size)
+            ]
+        ).T
         best = linprog(-margins.sum(axis=0), -margins, np.zeros(len(margins)), bounds=(-1, 1))
         assert (run.outcome == "separable") == (-best.fun > 1e-6), (seed, degree, best.fun)
 
@@ -70,7 +79,9 @@ def test_separable_agrees_with_a_linear_programme(dataset, optimizer):
 @pytest.mark.parametrize("options", [{}, {"loss": "squared_error"}, {"model": "softmax"}])
 def test_scores_of_a_thousand(optimizer, options):
     start = [0, -500, 0, 500] if "model" in options else [0, 1000]
-    run = train(Dataset([-1, 1, -1, 1], [0, 1, 1, 0]), optimizer=optimizer, start=start, steps=50, **options)
+    run = train(
+        Dataset([-1, 1, -1, 1], [0, 1, 1, 0]), optimizer=optimizer, start=start, steps=50, **options
+    )
     assert run.costs[0] == pytest.approx(0.25 if "loss" in options else 500)
     assert np.isfinite(run.costs).all()
     assert np.isfinite(run.predict_proba([[-1e6], [1e6]])).all()
@@ -85,7 +96,9 @@ def probabilities(points, labels, model, optimizer, degree=1):
 def test_units_make_no_difference(model, optimizer, times, plus):
     data = blobs()
     tidy = probabilities(data.points, data.y, model, optimizer)
-    assert probabilities(data.points * times + plus, data.y, model, optimizer) == pytest.approx(tidy, abs=1e-4)
+    assert probabilities(data.points * times + plus, data.y, model, optimizer) == pytest.approx(
+        tidy, abs=1e-4
+    )
 
 
 @every_fit
@@ -111,7 +124,10 @@ def test_a_duplicated_input_changes_nothing_at_the_optimum(model, optimizer):
     if model == "naive_bayes":  # counting the same evidence twice is what makes it naive
         model = "gaussian"
     data = blobs()
-    runs = [train(Dataset(points, data.y), model, optimizer) for points in (data.points, data.points[:, [0, 1, 0]])]
+    runs = [
+        train(Dataset(points, data.y), model, optimizer)
+        for points in (data.points, data.points[:, [0, 1, 0]])
+    ]
     plain, doubled = (run.predict_proba(run.data.points) for run in runs)
     assert doubled == pytest.approx(plain, abs=0.1 if optimizer == "sgd" else 1e-4)
 
@@ -186,4 +202,6 @@ def test_singular_covariance_in_any_column_order(model):
     points = np.column_stack([data.points, data.points.sum(axis=1)])
     points[data.y == 0, 1] = 2  # one class is flat in a direction in which the other is not
     first = probabilities(points, data.y, model, None)
-    assert probabilities(points[:, [3, 1, 0, 2]], data.y, model, None) == pytest.approx(first, abs=1e-6)
+    assert probabilities(points[:, [3, 1, 0, 2]], data.y, model, None) == pytest.approx(
+        first, abs=1e-6
+    )

@@ -19,7 +19,9 @@ from playground.views.one_step import working
 from playground.views.words import numbers
 
 LESSONS, FAULTS = files.all_lessons(CONTROLS)
-STEPS = {(lesson.slug, number): step for lesson in LESSONS for number, step in enumerate(lesson.steps, 1)}
+STEPS = {
+    (lesson.slug, number): step for lesson in LESSONS for number, step in enumerate(lesson.steps, 1)
+}
 CORNERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 
 # What a student does to meet each goal.
@@ -74,10 +76,14 @@ def test_there_are_sixteen_sound_lessons_in_both_languages():
     assert (len(LESSONS), FAULTS) == (16, [])
     for lesson in LESSONS:
         assert 2 <= len(lesson.steps) <= 4
-        parts = [part for step in lesson.steps for part in (step.question, step.task, step.explanation)]
+        parts = [
+            part for step in lesson.steps for part in (step.question, step.task, step.explanation)
+        ]
         for prose in [lesson.title, *parts]:
             assert prose.versions.keys() == LANGUAGES.keys()
-            english, chinese = (set(files._PLACEHOLDER.findall(words)) for words in prose.versions.values())
+            english, chinese = (
+                set(files._PLACEHOLDER.findall(words)) for words in prose.versions.values()
+            )
             assert english == chinese
 
 
@@ -101,7 +107,9 @@ def test_outlier():
     assert far.run.outcome == before.run.outcome == "converged"
     assert far.baseline.wrong.sum() >= before.baseline.wrong.sum() + 3
     assert far.baseline.scores(far.run.data.points).max() > 1
-    assert abs(facts.value("crossing", far) - facts.value("crossing", before)) < 0.01 * np.ptp(before.run.data.points)
+    assert abs(facts.value("crossing", far) - facts.value("crossing", before)) < 0.01 * np.ptp(
+        before.run.data.points
+    )
     assert far.run.wrong.sum() == before.run.wrong.sum()
 
 
@@ -113,9 +121,13 @@ def test_sigmoid():
 
 def test_boundary():
     along = np.linspace(0, 6, 9)
-    assert solved("boundary", 1).run.scores(np.column_stack([along, 3 - along])) == pytest.approx(0, abs=1e-12)
+    assert solved("boundary", 1).run.scores(np.column_stack([along, 3 - along])) == pytest.approx(
+        0, abs=1e-12
+    )
     for study in (solved("boundary", 2), at("boundary", 3), solved("boundary", 3)):
-        assert study.run.scores(np.column_stack([np.cos(along), np.sin(along)])) == pytest.approx(0, abs=1e-12)
+        assert study.run.scores(np.column_stack([np.cos(along), np.sin(along)])) == pytest.approx(
+            0, abs=1e-12
+        )
 
 
 def test_cost():
@@ -126,7 +138,9 @@ def test_cost():
     assert losses[-1] > max(losses[:-1].sum(), 10 * math.log(2))
 
 
-@pytest.mark.parametrize(("model", "hypothesis"), [("logistic", lambda z: 1 / (1 + math.exp(-z))), ("linear", float)])
+@pytest.mark.parametrize(
+    ("model", "hypothesis"), [("logistic", lambda z: 1 / (1 + math.exp(-z))), ("linear", float)]
+)
 def test_gradient(model, hypothesis):
     run = at("gradient", 2, model=model).run
     theta, delta = run.theta_at(2), np.zeros(3)
@@ -140,7 +154,10 @@ def test_gradient(model, hypothesis):
 
 def test_scaling():
     def fewest_steps(scale):
-        runs = [at("scaling", 3, scale=scale, learning_rate=rate).run for rate in (0.03, 0.1, 0.2, 0.3, 1, 3, 5)]
+        runs = [
+            at("scaling", 3, scale=scale, learning_rate=rate).run
+            for rate in (0.03, 0.1, 0.2, 0.3, 1, 3, 5)
+        ]
         return min(run.steps for run in runs if run.outcome == "converged")
 
     assert fewest_steps(False) >= 10 * fewest_steps(True)
@@ -175,7 +192,9 @@ def test_generative():
     data = study.run.data
     priors, (mean0, mean1), covariances = class_moments(data.points, data.y, "shared")
     w = np.linalg.solve(covariances[0], mean1 - mean0)
-    assert study.run.theta == pytest.approx([-(mean1 + mean0) @ w / 2 + math.log(priors[1] / priors[0]), *w])
+    assert study.run.theta == pytest.approx(
+        [-(mean1 + mean0) @ w / 2 + math.log(priors[1] / priors[0]), *w]
+    )
     assert study.run.theta != pytest.approx(train(data).theta, rel=0.05)
     for winner, case in enumerate([solved("generative", 2), at("generative", 3)]):
         lead = trials.duel(case)[:, winner] - trials.duel(case)[:, 1 - winner]
@@ -188,7 +207,9 @@ def test_naive_bayes():
 
 
 def test_softmax():
-    assert softmax(np.array(at("softmax", 1).settings.scores)) == pytest.approx([0.878878, 0.118943, 0.002179], abs=1e-6)
+    assert softmax(np.array(at("softmax", 1).settings.scores)) == pytest.approx(
+        [0.878878, 0.118943, 0.002179], abs=1e-6
+    )
     two = at("softmax", 1, dataset="blobs").run
     z = two.raw_scores(two.features(CORNERS))
     assert softmax(z)[:, 1] == pytest.approx(sigmoid(z[:, 1] - z[:, 0]))
@@ -198,14 +219,18 @@ def test_xor():
     lines = np.random.default_rng(0).normal(size=(300, 3))
     assert min(at("xor", 1, start=theta).run.wrong.sum() for theta in lines) == 1
     run = solved("xor", 3).run
-    assert run.features.plain(CORNERS)[:, 1:] == pytest.approx(np.array([[0, 2**0.5], [1, 1], [1, 1], [2**0.5, 0]]))
+    assert run.features.plain(CORNERS)[:, 1:] == pytest.approx(
+        np.array([[0, 2**0.5], [1, 1], [1, 1], [2**0.5, 0]])
+    )
     assert run.accuracy() == 1
 
 
 def test_cascade():
     run = at("cascade", 1).run
     hidden = run.model.forward(run.history.thetas[0], run.features(CORNERS))[0][1][:, 1:]
-    assert hidden == pytest.approx(np.array([[0.27, 0.27], [0.73, 0.05], [0.05, 0.73], [0.27, 0.27]]), abs=0.005)
+    assert hidden == pytest.approx(
+        np.array([[0.27, 0.27], [0.73, 0.05], [0.05, 0.73], [0.27, 0.27]]), abs=0.005
+    )
     assert run.accuracy() == at("cascade", 2).run.accuracy() == 1
     assert run.settings.start == PRESETS["cascade"]["start"]
 
@@ -219,19 +244,25 @@ def test_overfitting():
     low, high = at("overfitting", 1), solved("overfitting", 1)
     assert high.run.costs[-1] < low.run.costs[-1]
     assert facts.value("test_cost", high) > facts.value("test_cost", low)
-    little, middling, much = (facts.value("test_cost", at("overfitting", 2, l2=l2)) for l2 in (0.001, 1, 1000))
+    little, middling, much = (
+        facts.value("test_cost", at("overfitting", 2, l2=l2)) for l2 in (0.001, 1, 1000)
+    )
     assert middling < min(little, much)
 
 
 @pytest.mark.parametrize(
     ("old", "new", "field"),
     [
-        ("lecture = 1", "", "lecture"), ("order = 2", "order = 2\ncolour = 1", "colour"),
-        ('"tumors"', '"cats"', "settings"), ('["probe"]', '["knob"]', r"step\[1\].controls"),
-        ("probe_h >= 0.9", "happy > 1", r"step\[1\].goal"), ("{crossing}", "{x}", r"step\[2\].explanation"),
-        ("[3.5]", '"far"', r"step\[2\].settings"), ("[[step]]", "[[step]", "TOML"),
+        ("lecture = 1", "", "lecture"),
+        ("order = 2", "order = 2\ncolour = 1", "colour"),
+        ('"tumors"', '"cats"', "settings"),
+        ('["probe"]', '["knob"]', r"step\[1\].controls"),
+        ("probe_h >= 0.9", "happy > 1", r"step\[1\].goal"),
+        ("{crossing}", "{x}", r"step\[2\].explanation"),
+        ("[3.5]", '"far"', r"step\[2\].settings"),
+        ("[[step]]", "[[step]", "TOML"),
     ],
-)  # fmt: skip
+)
 def test_a_faulty_lesson_is_reported_by_name_and_field(tmp_path, old, new, field):
     path = tmp_path / "mine.toml"
     path.write_text((files.FOLDER / "sigmoid.toml").read_text("utf-8").replace(old, new), "utf-8")

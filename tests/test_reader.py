@@ -19,7 +19,14 @@ from playground.study import Study
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 HEADER = ["size", "age", "result"]
-ROWS = [[1.5, 30, "no"], [2.25, 41, "yes"], [0.5, 52, "no"], [3.75, 63, "yes"], [2.5, 38, "no"], [4.0, 70, "yes"]]
+ROWS = [
+    [1.5, 30, "no"],
+    [2.25, 41, "yes"],
+    [0.5, 52, "no"],
+    [3.75, 63, "yes"],
+    [2.5, 38, "no"],
+    [4.0, 70, "yes"],
+]
 
 
 def lines(separator=",", rows=(HEADER, *ROWS)):
@@ -65,7 +72,9 @@ FORMS = {
     "space after commas": lines(", "),
     "decimal commas": lines(";").replace(".", ","),
     "decimal commas and spaces": lines(" ").replace(".", ","),
-    "quoted decimal commas": lines(",", [[f'"{cell}"'.replace(".", ",") for cell in row] for row in [HEADER, *ROWS]]),
+    "quoted decimal commas": lines(
+        ",", [[f'"{cell}"'.replace(".", ",") for cell in row] for row in [HEADER, *ROWS]]
+    ),
     "separator line": "sep=;\n" + lines(";"),
     "titles": "Tumor study, spring\nWard 3\n\n" + lines(),
     "padded title": "Tumor study;;\n;;\n" + lines(";"),
@@ -80,12 +89,18 @@ FORMS = {
     "utf-16": lines("\t").encode("utf-16"),
     "utf-16 unmarked": lines().encode("utf-16-le"),
     "label spellings": lines().replace("2.25,41,yes", "2.25,41, YES ").replace("52,no", "52,No"),
-    "id column": lines(",", [["Patient ID", *HEADER], *([90 - 7 * i, *row] for i, row in enumerate(ROWS))]),
+    "id column": lines(
+        ",", [["Patient ID", *HEADER], *([90 - 7 * i, *row] for i, row in enumerate(ROWS))]
+    ),
     "pandas index": lines(",", [["", *HEADER], *([i, *row] for i, row in enumerate(ROWS))]),
     "R row names": lines(" ", [HEADER, *([i + 1, *row] for i, row in enumerate(ROWS))]),
     "footer": lines() + "Total,14.5,\nSource: ward records\n",
     "xlsx": xlsx(data=[HEADER, *ROWS]),
-    "xlsx with a cover and a title": xlsx(cover=[["Read me"]], empty=[], data=[[], [None, "Study"], *([None, *row] for row in [HEADER, *ROWS])]),
+    "xlsx with a cover and a title": xlsx(
+        cover=[["Read me"]],
+        empty=[],
+        data=[[], [None, "Study"], *([None, *row] for row in [HEADER, *ROWS])],
+    ),
     "xls": xls([HEADER, *ROWS]),
 }
 
@@ -98,14 +113,21 @@ def test_every_form_reads_as_the_clean_file(read, form):
     assert (data.input_names, data.classes) == (("size", "age"), ("no", "yes"))
 
 
-@pytest.mark.parametrize("content", [lines(",", ROWS), lines(";", ROWS).replace(".", ","), "A study\n" + lines("\t", ROWS)])
+@pytest.mark.parametrize(
+    "content",
+    [lines(",", ROWS), lines(";", ROWS).replace(".", ","), "A study\n" + lines("\t", ROWS)],
+)
 def test_no_header(read, content):
     assert read(content).points.tolist() == [row[:2] for row in ROWS]
 
 
 @pytest.mark.parametrize(
     ("encoding", "names", "no", "yes"),
-    [("gbk", ("密度", "含糖率"), "否", "是"), ("cp1252", ("Größe", "durée"), "bénin", "élevé"), ("utf-8", ("Größe", "年龄"), "良性", "恶性")],
+    [
+        ("gbk", ("密度", "含糖率"), "否", "是"),
+        ("cp1252", ("Größe", "durée"), "bénin", "élevé"),
+        ("utf-8", ("Größe", "年龄"), "良性", "恶性"),
+    ],
 )
 def test_encodings(read, encoding, names, no, yes):
     rows = [[*names, "c"], *([a, b, yes if c == "yes" else no] for a, b, c in ROWS)]
@@ -115,7 +137,18 @@ def test_encodings(read, encoding, names, no, yes):
 
 @pytest.mark.parametrize(
     "classes",
-    [(0, 1), (-1, 1), (2, 1), ("No", "Yes"), ("FALSE", "TRUE"), ("benign", "Malignant"), ("否", "是"), ("not admitted", "admitted"), ("-", "+"), ("normal", "abnormal")],
+    [
+        (0, 1),
+        (-1, 1),
+        (2, 1),
+        ("No", "Yes"),
+        ("FALSE", "TRUE"),
+        ("benign", "Malignant"),
+        ("否", "是"),
+        ("not admitted", "admitted"),
+        ("-", "+"),
+        ("normal", "abnormal"),
+    ],
 )
 def test_the_positive_class_is_the_one_that_people_mean(read, classes):
     content = lines(",", [HEADER, *([a, b, classes[c == "yes"]] for a, b, c in ROWS)])
@@ -151,14 +184,20 @@ def test_a_workbooks_row_numbers_are_the_spreadsheets(read):
 @pytest.mark.parametrize(
     ("cells", "values"),
     [
-        (["1,234.5", "2,000", "3"], [1234.5, 2000, 3]), (["1.234,5", "2.000", "3"], [1234.5, 2000, 3]),
-        (["1 234,5", "−2", "1E3"], [1234.5, -2, 1000]), (["12%", "7.5%", "-1%"], [12, 7.5, -1]),
-        (["$1,200.50", "$3", "-$4"], [1200.5, 3, -4]), (["1.234", "2.500", "3"], [1.234, 2.5, 3]),
+        (["1,234.5", "2,000", "3"], [1234.5, 2000, 3]),
+        (["1.234,5", "2.000", "3"], [1234.5, 2000, 3]),
+        (["1 234,5", "−2", "1E3"], [1234.5, -2, 1000]),
+        (["12%", "7.5%", "-1%"], [12, 7.5, -1]),
+        (["$1,200.50", "$3", "-$4"], [1200.5, 3, -4]),
+        (["1.234", "2.500", "3"], [1.234, 2.5, 3]),
         (["(1.5)", "2.5-", "－３．５"], [-1.5, -2.5, -3.5]),
     ],
-)  # fmt: skip
+)
 def test_numbers_as_people_write_them(read, cells, values):
-    assert read(lines("\t", [["x", "y"], *zip(cells, "aba", strict=True)])).points[:, 0].tolist() == values
+    assert (
+        read(lines("\t", [["x", "y"], *zip(cells, "aba", strict=True)])).points[:, 0].tolist()
+        == values
+    )
 
 
 def test_an_ambiguous_number_is_left_to_the_user(read):
@@ -170,9 +209,14 @@ def test_an_ambiguous_number_is_left_to_the_user(read):
 
 
 def test_choices(read):
-    rows = [["Sex", "Age", "Kind"], *(["male" if i % 2 else "Female", 20 + 3 * i, "abc"[i % 3]] for i in range(12))]
+    rows = [
+        ["Sex", "Age", "Kind"],
+        *(["male" if i % 2 else "Female", 20 + 3 * i, "abc"[i % 3]] for i in range(12)),
+    ]
     book = xlsx(first=[HEADER, *ROWS], second=rows)
-    data = read(book, sheet="second", inputs=["sex", 1], label="KIND", classes=["a", "c"], positive="a")
+    data = read(
+        book, sheet="second", inputs=["sex", 1], label="KIND", classes=["a", "c"], positive="a"
+    )
     assert (data.input_names, data.classes, len(data)) == (("Sex = male", "Age"), ("c", "a"), 8)
     assert data.points[:2].tolist() == [[0, 20], [0, 26]]
     assert read(book, sheet=1, label="Kind", positive="b").classes == ("not b", "b")
@@ -202,7 +246,9 @@ REFUSED = {
     "1,000 columns": lambda: lines(",", [range(1002)] * 3),
     "limit is 50": lambda: lines(",", [[i + 0.5] * 51 + [i % 2] for i in range(6)]),
     "12 classes": lambda: lines(",", [["x", "label"], *([i, f"k{i % 12}"] for i in range(48))]),
-    "looks like a measurement": lambda: lines(",", [["x", "price"], *([i % 17, i * 1.5] for i in range(30))]),
+    "looks like a measurement": lambda: lines(
+        ",", [["x", "price"], *([i % 17, i * 1.5] for i in range(30))]
+    ),
     "at least two classes": lambda: lines(",", [["x", "y"], *([i / 2, "a"] for i in range(20))]),
     "quotation mark": lambda: lines().replace("2.5,", '"2.5,'),
     "has 2 names": lambda: "size,result\n" + lines(",", ROWS),
@@ -221,7 +267,12 @@ def test_refusals_name_their_cause(read, cause):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"label": "colour"}, "size, age, result"), ({"positive": "maybe"}, "no, yes"), ({"inputs": [2], "label": 2}, "both"), ({"header": 99}, "Row 99")],
+    [
+        ({"label": "colour"}, "size, age, result"),
+        ({"positive": "maybe"}, "no, yes"),
+        ({"inputs": [2], "label": 2}, "both"),
+        ({"header": 99}, "Row 99"),
+    ],
 )
 def test_wrong_choices_are_named(read, options, cause):
     with pytest.raises(InputError, match=cause):
@@ -243,11 +294,35 @@ def damaged(draw):
     return bytes(content)
 
 
-PIECES = ["1", "0", "2.5", "1,234", ",", ";", "\t", " ", "\n", "\r", '"', "a", "是", "NA", "%", "-", "1e999", "label", "id"]
+PIECES = [
+    "1",
+    "0",
+    "2.5",
+    "1,234",
+    ",",
+    ";",
+    "\t",
+    " ",
+    "\n",
+    "\r",
+    '"',
+    "a",
+    "是",
+    "NA",
+    "%",
+    "-",
+    "1e999",
+    "label",
+    "id",
+]
 
 
 @settings(max_examples=1500)
-@given(st.binary(max_size=200) | damaged() | st.lists(st.sampled_from(PIECES), max_size=40).map(lambda parts: "".join(parts).encode()))
+@given(
+    st.binary(max_size=200)
+    | damaged()
+    | st.lists(st.sampled_from(PIECES), max_size=40).map(lambda parts: "".join(parts).encode())
+)
 def test_no_bytes_raise_anything_but_input_error(content):
     try:
         data = choose(Table(read_grid(content)))
@@ -263,4 +338,6 @@ def test_a_teachers_file_joins_the_gallery(tmp_path, monkeypatch):
     (tmp_path / "broken.csv").write_text("just words")
     assert {"ward.csv", "broken.csv"} < gallery.entries().keys()
     assert Study(Experiment(opening({"dataset": "ward.csv"}))).sample.input_names == ("size", "age")
-    assert Study(Experiment(opening({"dataset": "broken.csv"}))).prompt.startswith("datasets/broken.csv:")
+    assert Study(Experiment(opening({"dataset": "broken.csv"}))).prompt.startswith(
+        "datasets/broken.csv:"
+    )

@@ -28,11 +28,18 @@ from tests.driver import ROOT
 from tests.strategies import experiments
 
 FIXTURES = Path(__file__).parent / "fixtures"
-HOSTILE = ["<img src=x onerror=alert(1)>", "=SUM(A1) **b** $x^2$", '"""\'); raise SystemExit(3) #\\', "@{a} %{x} [l](u)"]
+HOSTILE = [
+    "<img src=x onerror=alert(1)>",
+    "=SUM(A1) **b** $x^2$",
+    '"""\'); raise SystemExit(3) #\\',
+    "@{a} %{x} [l](u)",
+]
 
 
 def through_a_link(experiment):
-    return links.decode(dict(parse_qsl(urlencode(links.encode(experiment)), keep_blank_values=True)))
+    return links.decode(
+        dict(parse_qsl(urlencode(links.encode(experiment)), keep_blank_values=True))
+    )
 
 
 @given(experiments())
@@ -55,13 +62,19 @@ def test_a_changed_or_cut_off_link_is_refused(experiment, data):
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from([*FIELDS, "x"]), inner, max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from([*FIELDS, "x"]), inner, max_size=3)
+    ),
     max_leaves=6,
 )
 
 
 @settings(max_examples=500)
-@given(st.sampled_from([*FIELDS, "pins"]), st.text("01.-_~eEaxN[]{}\"", max_size=12) | JSON.map(links._pack))
+@given(
+    st.sampled_from([*FIELDS, "pins"]),
+    st.text('01.-_~eEaxN[]{}"', max_size=12) | JSON.map(links._pack),
+)
 def test_any_value_in_a_link_opens_or_raises_input_error(name, value):
     try:
         assert isinstance(links.decode({name: value}).settings, Settings)
@@ -76,7 +89,9 @@ def test_any_change_to_a_project_opens_or_raises_input_error(data):
     key = ""
     while isinstance(holder[key], dict | list) and holder[key] and data.draw(st.integers(0, 5)):
         holder = holder[key]
-        key = data.draw(st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder))))
+        key = data.draw(
+            st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        )
     holder[key] = data.draw(JSON)
     try:
         study = Study(project.decode(json.dumps(whole[""]).encode()))
@@ -89,11 +104,17 @@ def test_any_change_to_a_project_opens_or_raises_input_error(data):
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ({"v": "2"}, "newer playground"), ({"v": "1"}, "cut off"), ({"degree": "11"}, "1 to 10"),
-        ({"dataset": "../app.py"}, "no dataset"), ({"drawing": "abc"}, "damaged"),
-        ({"drawing": base64.urlsafe_b64encode(zlib.compress(bytes(50_000_000))).decode()}, "unpacks"),
+        ({"v": "2"}, "newer playground"),
+        ({"v": "1"}, "cut off"),
+        ({"degree": "11"}, "1 to 10"),
+        ({"dataset": "../app.py"}, "no dataset"),
+        ({"drawing": "abc"}, "damaged"),
+        (
+            {"drawing": base64.urlsafe_b64encode(zlib.compress(bytes(50_000_000))).decode()},
+            "unpacks",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_faulty_link_names_its_fault(query, cause):
     with pytest.raises(InputError, match=cause):
         links.decode(query)
@@ -102,11 +123,14 @@ def test_a_faulty_link_names_its_fault(query, cause):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b'{"format": "logistic-playground", "version": 2}', "newer playground"), (b"[]", "not a Logistic"),
-        (b'{"format": "logistic-pl', "cut off"), (b"[" * 100_000, "not JSON"), (b"\x80\x04K\x01.", "not JSON"),
+        (b'{"format": "logistic-playground", "version": 2}', "newer playground"),
+        (b"[]", "not a Logistic"),
+        (b'{"format": "logistic-pl', "cut off"),
+        (b"[" * 100_000, "not JSON"),
+        (b"\x80\x04K\x01.", "not JSON"),
     ],
     ids=range(5),
-)  # fmt: skip
+)
 def test_a_faulty_project_names_its_fault(content, cause):
     with pytest.raises(InputError, match=cause):
         project.decode(content)
@@ -116,25 +140,44 @@ def test_a_faulty_project_names_its_fault(content, cause):
 def test_two_hundred_drawn_points_fit_in_a_link(dataset):
     start = Experiment(opening({"dataset": dataset, "degree": 3, "l2": 0.1}))
     random, ranges = np.random.default_rng(0), Study(start).sample.ranges[[0, -1]]
-    x1, x2 = (random.uniform(low, high, 200).round(decimals(high - low)).tolist() for low, high in ranges)
-    points = zip(range(FIRST_DRAWN_ID, FIRST_DRAWN_ID + 200), x1, x2, random.integers(6, size=200).tolist(), strict=True)
+    x1, x2 = (
+        random.uniform(low, high, 200).round(decimals(high - low)).tolist() for low, high in ranges
+    )
+    points = zip(
+        range(FIRST_DRAWN_ID, FIRST_DRAWN_ID + 200),
+        x1,
+        x2,
+        random.integers(6, size=200).tolist(),
+        strict=True,
+    )
     drawn = start.changed(drawing=Drawing().edit(points), steps=5)
     assert len(urlencode(links.encode(drawn))) < limits.LINK_CHARACTERS - 100
     assert (Study(through_a_link(drawn)).run.theta == Study(drawn).run.theta).all()
 
 
-@pytest.mark.parametrize("case", json.loads((FIXTURES / "version1-links.json").read_text()), ids=lambda case: case["name"])
+@pytest.mark.parametrize(
+    "case",
+    json.loads((FIXTURES / "version1-links.json").read_text()),
+    ids=lambda case: case["name"],
+)
 def test_version_1_links_give_the_numbers_that_they_always_gave(case):
     study = Study(links.decode(dict(parse_qsl(case["query"], keep_blank_values=True))))
-    assert [study.run.costs[-1], *(pin.run.costs[-1] for pin in study.pins)] == pytest.approx(case["costs"], rel=1e-6)
+    assert [study.run.costs[-1], *(pin.run.costs[-1] for pin in study.pins)] == pytest.approx(
+        case["costs"], rel=1e-6
+    )
 
 
 def test_version_1_projects_open_whole():
     for path in FIXTURES.glob("version1-[du]*.json"):
-        stored, opened = json.loads(path.read_bytes()), json.loads(project.encode(project.decode(path.read_bytes())))
+        stored, opened = (
+            json.loads(path.read_bytes()),
+            json.loads(project.encode(project.decode(path.read_bytes()))),
+        )
         assert stored["settings"].items() <= opened["settings"].items()
         assert (stored["pins"], stored["upload"]) == (opened["pins"], opened["upload"])
-    assert Study(project.decode((FIXTURES / "version1-upload.json").read_bytes())).sample.class_names[:2] == ("yes", "no")
+    assert Study(
+        project.decode((FIXTURES / "version1-upload.json").read_bytes())
+    ).sample.class_names[:2] == ("yes", "no")
 
 
 def uploaded(**changes):
@@ -144,7 +187,9 @@ def uploaded(**changes):
 
 
 def test_nothing_of_an_upload_reaches_a_link():
-    experiment = uploaded(drawing=Drawing().edit([(0, 1234.5, 1, 1)]), start=[1234.5, 0, 0], probe=[1234.5, 1])
+    experiment = uploaded(
+        drawing=Drawing().edit([(0, 1234.5, 1, 1)]), start=[1234.5, 0, 0], probe=[1234.5, 1]
+    )
     query = links.encode(Experiment(experiment.settings, (experiment.settings,), experiment.upload))
     assert query.keys() == {"v", "check", "dataset", "optimizer"}
     assert "Upload the file again" in Study(links.decode(query)).prompt
@@ -153,18 +198,30 @@ def test_nothing_of_an_upload_reaches_a_link():
 def run_script(study, folder):
     (folder / "experiment.py").write_text(exports.script(study.run, study.sample), encoding="utf-8")
     code = f"import runpy; runpy.run_path({str(folder / 'experiment.py')!r})"
-    return json.loads(subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).splitlines()[-1])
+    return json.loads(
+        subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).splitlines()[-1]
+    )
 
 
 @pytest.mark.parametrize(
     "changes",
     [
-        {}, {"dataset": "rings", "terms": ["x1x1", "sin2", "distance"], "more": [[0.1, 7]], "steps": 9},
-        {"dataset": "iris", "model": "softmax", "optimizer": "sgd", "l2": 1, "weights_seed": 4, "steps": 50},
-        {"dataset": "xor", "hidden": [3], "steps": 40}, {"dataset": "wine", "model": "gaussian"},
-        {"dataset": "blobs", "by_hand": True, "start": [1, 2, 3]}, {"model": "linear", "optimizer": "closed_form"},
+        {},
+        {"dataset": "rings", "terms": ["x1x1", "sin2", "distance"], "more": [[0.1, 7]], "steps": 9},
+        {
+            "dataset": "iris",
+            "model": "softmax",
+            "optimizer": "sgd",
+            "l2": 1,
+            "weights_seed": 4,
+            "steps": 50,
+        },
+        {"dataset": "xor", "hidden": [3], "steps": 40},
+        {"dataset": "wine", "model": "gaussian"},
+        {"dataset": "blobs", "by_hand": True, "start": [1, 2, 3]},
+        {"model": "linear", "optimizer": "closed_form"},
     ],
-)  # fmt: skip
+)
 def test_the_script_gives_the_same_theta(changes, tmp_path):
     study = Study(Experiment(opening(changes)))
     expected = study.run.theta if study.run.has_theta else study.run.weights

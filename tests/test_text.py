@@ -21,7 +21,10 @@ SAME_IN_BOTH = {"Adam", "BFGS", "L-BFGS", "Sigmoid", "tanh", "ReLU", "datasets/{
 def test_every_text_is_translated_with_the_same_placeholders():
     assert ENGLISH.keys() == CHINESE.keys()
     for key, english in ENGLISH.items():
-        names = [{part[1] for part in Formatter().parse(words)} - {None} for words in (english, CHINESE[key])]
+        names = [
+            {part[1] for part in Formatter().parse(words)} - {None}
+            for words in (english, CHINESE[key])
+        ]
         assert names[0] == names[1], key
         assert english in SAME_IN_BOTH or re.search("[\u4e00-\u9fff：，]", CHINESE[key]), key
 
@@ -41,7 +44,10 @@ def test_every_text_that_the_code_names_exists():
 
 
 def luminance(color):
-    linear = [c / 3294.6 if c <= 10 else ((c / 255 + 0.055) / 1.055) ** 2.4 for c in ImageColor.getrgb(color)]
+    linear = [
+        c / 3294.6 if c <= 10 else ((c / 255 + 0.055) / 1.055) ** 2.4
+        for c in ImageColor.getrgb(color)
+    ]
     return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
 
 
@@ -49,4 +55,6 @@ def luminance(color):
 def test_colours_meet_wcag_aa_contrast(dark):
     for name in COLORS.keys() - {"paper", "grid"}:
         low, high = sorted(luminance(COLORS[each][dark]) + 0.05 for each in (name, "paper"))
-        assert high / low >= (3 if name.startswith("class") else 4.5), name  # classes are never text
+        assert high / low >= (3 if name.startswith("class") else 4.5), (
+            name
+        )  # classes are never text

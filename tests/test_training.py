@@ -45,7 +45,9 @@ def their_answer(model, X, y, l2):
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
-@pytest.mark.parametrize(("model", "classes"), [("logistic", 2), ("linear", 2), ("softmax", 4), ("one_vs_all", 3)])
+@pytest.mark.parametrize(
+    ("model", "classes"), [("logistic", 2), ("linear", 2), ("softmax", 4), ("one_vs_all", 3)]
+)
 @pytest.mark.parametrize(("seed", "l2"), [(0, 0), (1, 0.5), (2, 10)])
 def test_every_optimizer_reaches_scikit_learns_optimum(optimizer, model, classes, seed, l2):
     data = blobs(seed, classes=classes, inputs=3)
@@ -61,7 +63,10 @@ def test_every_optimizer_reaches_scikit_learns_optimum(optimizer, model, classes
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
-@pytest.mark.parametrize("options", [{"loss": "squared_error"}, {"hidden": [3]}, {"hidden": [3], "loss": "squared_error"}])
+@pytest.mark.parametrize(
+    "options",
+    [{"loss": "squared_error"}, {"hidden": [3]}, {"hidden": [3], "loss": "squared_error"}],
+)
 @pytest.mark.parametrize("classes", [2, 3])
 def test_every_optimizer_lowers_a_cost_that_is_not_convex(optimizer, options, classes):
     run = train(blobs(3, classes=classes), optimizer=optimizer, steps=150, **options)
@@ -72,7 +77,9 @@ def test_lambda_acts_on_the_scaled_polynomial_features():
     data = blobs(4)
     theirs = make_pipeline(PolynomialFeatures(3, include_bias=False), StandardScaler(), exact(2))
     expected = theirs.fit(data.points, data.y).predict_proba(data.points)
-    assert train(data, degree=3, l2=2).predict_proba(data.points) == pytest.approx(expected, abs=1e-7)
+    assert train(data, degree=3, l2=2).predict_proba(data.points) == pytest.approx(
+        expected, abs=1e-7
+    )
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -80,7 +87,9 @@ def test_newtons_head_start_on_many_rows_ends_at_the_same_optimum(classes):
     data = blobs(5, m=20_000, classes=classes)
     run = train(data)
     assert run.outcome == "converged"
-    assert run.costs[-1] == pytest.approx(their_answer("logistic", data.points, data.y, 0)[1], abs=1e-10)
+    assert run.costs[-1] == pytest.approx(
+        their_answer("logistic", data.points, data.y, 0)[1], abs=1e-10
+    )
 
 
 class Rosenbrock:
@@ -98,14 +107,24 @@ class Rosenbrock:
 
 @pytest.mark.parametrize(
     ("path", "method"),
-    [(optimizers.conjugate_gradient, "CG"), (optimizers.bfgs, "BFGS"), (optimizers.lbfgs, "L-BFGS-B")],
+    [
+        (optimizers.conjugate_gradient, "CG"),
+        (optimizers.bfgs, "BFGS"),
+        (optimizers.lbfgs, "L-BFGS-B"),
+    ],
 )
 @pytest.mark.parametrize("start", [[-1.2, 1], [2, -1], [1.3, 0.7, 0.8, 1.9, 1.2]])
 def test_rosenbrock_in_at_most_twice_scipys_evaluations(path, method, start):
     options = {"gtol": 1e-5} | ({"ftol": 0} if method == "L-BFGS-B" else {})
-    theirs = optimize.minimize(optimize.rosen, start, jac=optimize.rosen_der, method=method, options=options)
+    theirs = optimize.minimize(
+        optimize.rosen, start, jac=optimize.rosen_der, method=method, options=options
+    )
     ours = Rosenbrock()
-    end = next(at for at in path(ours, np.array(start, float)) if np.abs(optimize.rosen_der(at)).max() < 1e-5)
+    end = next(
+        at
+        for at in path(ours, np.array(start, float))
+        if np.abs(optimize.rosen_der(at)).max() < 1e-5
+    )
     assert end == pytest.approx(1, abs=1e-3)
     assert len(ours.visited) <= 2 * theirs.nfev
 
@@ -130,12 +149,17 @@ def test_bernoulli_naive_bayes_matches_scikit_learns(smoothing):
     source = blobs(7, classes=3, inputs=4)
     data = Dataset(source.points > 2, source.y)
     expected = BernoulliNB(alpha=smoothing).fit(data.points, data.y).predict_proba(data.points)
-    assert train(data, "naive_bayes", smoothing=smoothing).predict_proba(data.points) == pytest.approx(expected)
+    assert train(data, "naive_bayes", smoothing=smoothing).predict_proba(
+        data.points
+    ) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("activation", ["sigmoid", "tanh"])
 def test_four_hidden_units_solve_xor(activation):
-    solved = [train(XOR, hidden=[4], activation=activation, seed=seed).accuracy() == 1 for seed in range(20)]
+    solved = [
+        train(XOR, hidden=[4], activation=activation, seed=seed).accuracy() == 1
+        for seed in range(20)
+    ]
     assert sum(solved) >= 19
 
 
@@ -173,13 +197,19 @@ def test_classes_are_in_sorted_order():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"model": "tree"}, "logistic, softmax"), ({"l2": -1}, "l2"), ({"degree": 1.5}, "whole number"),
-        ({"learning_rate": float("nan")}, "learning_rate"), ({"start": [1]}, "this model has 3"),
-        ({"hidden": [17]}, "1 to 16"), ({"hidden": [16, 16], "optimizer": "newton"}, "Hessian"),
-        ({"hidden": [2], "model": "gaussian"}, "hidden layers"), ({"terms": []}, "No feature"),
-        ({"optimizer": "closed_form"}, "closed form"), ({"hidden": 3}, "list"),
+        ({"model": "tree"}, "logistic, softmax"),
+        ({"l2": -1}, "l2"),
+        ({"degree": 1.5}, "whole number"),
+        ({"learning_rate": float("nan")}, "learning_rate"),
+        ({"start": [1]}, "this model has 3"),
+        ({"hidden": [17]}, "1 to 16"),
+        ({"hidden": [16, 16], "optimizer": "newton"}, "Hessian"),
+        ({"hidden": [2], "model": "gaussian"}, "hidden layers"),
+        ({"terms": []}, "No feature"),
+        ({"optimizer": "closed_form"}, "closed form"),
+        ({"hidden": 3}, "list"),
     ],
-)  # fmt: skip
+)
 def test_bad_options_are_named(options, cause):
     with pytest.raises(InputError, match=cause):
         train(blobs(), **options)
@@ -188,12 +218,16 @@ def test_bad_options_are_named(options, cause):
 @pytest.mark.parametrize(
     ("points", "labels", "cause"),
     [
-        ([[1], [np.nan]], [0, 1], "row 1, column 0"), ([[1], [2, 3]], [0, 1], "equal length"),
-        ([["a"], ["b"]], [0, 1], "real numbers"), ([[1], [2]], [0], "one label for each"),
-        ([[1], [2]], [0, None], "missing"), ([[1], [2]], [0, np.nan], "missing"),
-        (np.arange(11), np.arange(11), "limit is 10"), (np.ones((2, 51)), [0, 1], "limit is 50"),
+        ([[1], [np.nan]], [0, 1], "row 1, column 0"),
+        ([[1], [2, 3]], [0, 1], "equal length"),
+        ([["a"], ["b"]], [0, 1], "real numbers"),
+        ([[1], [2]], [0], "one label for each"),
+        ([[1], [2]], [0, None], "missing"),
+        ([[1], [2]], [0, np.nan], "missing"),
+        (np.arange(11), np.arange(11), "limit is 10"),
+        (np.ones((2, 51)), [0, 1], "limit is 50"),
     ],
-)  # fmt: skip
+)
 def test_bad_data_is_named(points, labels, cause):
     with pytest.raises(InputError, match=cause):
         Dataset(points, labels)
@@ -201,16 +235,31 @@ def test_bad_data_is_named(points, labels, cause):
 
 def test_the_package_imports_no_heavy_library():
     code = "import sys, playground; print({'streamlit', 'sklearn', 'pandas'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip()
+        == "set()"
+    )
 
 
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("l2", [0, 2])
 @pytest.mark.parametrize(
-    "model", ["logistic", "softmax", "one_vs_all", "linear", "gaussian", "gaussian_per_class", "naive_bayes"]
+    "model",
+    [
+        "logistic",
+        "softmax",
+        "one_vs_all",
+        "linear",
+        "gaussian",
+        "gaussian_per_class",
+        "naive_bayes",
+    ],
 )
 def test_the_reference_check_agrees_with_every_finished_model(model, l2, classes):
-    assert reference.check(train(blobs(classes=classes), model, l2=l2, degree=1 + bool(l2))).verdict == "agrees"
+    assert (
+        reference.check(train(blobs(classes=classes), model, l2=l2, degree=1 + bool(l2))).verdict
+        == "agrees"
+    )
 
 
 def test_the_reference_check_tells_its_other_verdicts_apart():
@@ -223,7 +272,10 @@ def test_the_reference_check_tells_its_other_verdicts_apart():
     assert verdict(data, loss="squared_error") == "no_model"
     assert verdict(data, hidden=[3], steps=5) == "not_there_yet"
     assert verdict(data, hidden=[2], optimizer="bfgs", l2=1) == "agrees"
-    assert verdict(Dataset([[0, 1], [1, 0], [2, 2]], [0, 0, 1]), model="gaussian_per_class") == "declined"
+    assert (
+        verdict(Dataset([[0, 1], [1, 0], [2, 2]], [0, 0, 1]), model="gaussian_per_class")
+        == "declined"
+    )
     short = train(data, optimizer="gd", steps=3)
     falsely_finished = replace(short, history=short.history._replace(outcome="converged"))
     assert reference.check(falsely_finished).verdict == "disagrees"

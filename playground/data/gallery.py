@@ -69,9 +69,10 @@ BUILT_IN = {
     "badly_scaled": Entry(generators.badly_scaled, {"noise": 1.0}),
     "lopsided": _synthetic(
         clusters([(-1, -2), (1, -2), (-1, -2), (1, -2), (-1, -2), (6, 5)], [0, 1, 0, 1, 0, 1]),
-        3, noise=0.6,
+        3,
+        noise=0.6,
     ),
-}  # fmt: skip
+}
 _OWN_DATA = Entry(None, _EXACT)
 
 

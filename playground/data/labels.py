@@ -15,7 +15,9 @@ _POSITIVE = re.compile(
     r"1|\+|y|yes|t|true|m|malignant|pos|positive|pass|passed|admitted|success|spam|sick|present"
     r"|ja|oui|sí|si|是|有|真|恶性|阳性|通过|好"
 )
-_NEGATIVE = re.compile(r"n|no|false|benign|negative|normal|healthy|(not?|non)[ _-].*|否|[不未无非].*")
+_NEGATIVE = re.compile(
+    r"n|no|false|benign|negative|normal|healthy|(not?|non)[ _-].*|否|[不未无非].*"
+)
 NO_VALUE, NOT_A_NUMBER = -1, -2
 
 
@@ -30,7 +32,11 @@ class Categories:
         cells = table.cells(column)
         counts = Counter(cells)
         spellings: dict[Any, list[str]] = {}
-        values = dict(zip(cells, table.numbers(column)[0].tolist(), strict=True)) if column.is_numeric else {}
+        values = (
+            dict(zip(cells, table.numbers(column)[0].tolist(), strict=True))
+            if column.is_numeric
+            else {}
+        )
         for cell in given(dict(counts.most_common())):
             key = values.get(cell, folded(cell))
             if key == key:  # NaN, the mark of a remark among numbers, differs from itself

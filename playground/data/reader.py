@@ -31,7 +31,9 @@ def read_dataset(
     decimal: str | None = None,
 ) -> Dataset:
     """Read a text table or an Excel workbook. docs/your-data.md describes each option."""
-    data = choose(Table(read_grid(read_bytes(path), sheet), header, decimal), inputs, label, positive, classes)
+    data = choose(
+        Table(read_grid(read_bytes(path), sheet), header, decimal), inputs, label, positive, classes
+    )
     if data.notes:
         warnings.warn(" ".join(data.notes), stacklevel=2)
     return data
@@ -59,7 +61,9 @@ class Account:
     def leave_out(self, rows: Array, reason: str, **values: object) -> None:
         if (numbers := self.row_numbers[rows & self.kept]).size:
             why = text(f"file.{reason}", **values)
-            self.notes.append(text("file.left_out", count=len(numbers), rows=_listed(numbers), why=why))
+            self.notes.append(
+                text("file.left_out", count=len(numbers), rows=_listed(numbers), why=why)
+            )
             self.kept &= ~rows
 
 
@@ -106,7 +110,9 @@ def check_label(column: Column, found: Categories) -> None:
     """Refuse a column of measurements, which regression would predict but no classifier can."""
     count = len(found.names)
     fractions = any(isinstance(name, float) for name in found.names)
-    if column.is_numeric and (count > limits.CLASSES or (fractions and count > max(2, found.counts.sum() / 2))):
+    if column.is_numeric and (
+        count > limits.CLASSES or (fractions and count > max(2, found.counts.sum() / 2))
+    ):
         raise InputError.of("continuous_label", name=brief(column.name), count=count)
 
 
@@ -129,7 +135,9 @@ def _labels(
     places = found.in_order(places if last is None else list({*places, last}))
     _note_categories(found, column, account)
     others = (found.codes >= 0) & ~np.isin(found.codes, places)
-    account.leave_out(others, "other_class", name=name, value=_first(table, column, others & account.kept))
+    account.leave_out(
+        others, "other_class", name=name, value=_first(table, column, others & account.kept)
+    )
 
     if last is not None and len(places) > 2:
         yes, rest = str(found.names[last]), text("file.not", name=found.names[last])

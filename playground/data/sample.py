@@ -92,9 +92,13 @@ def _edited(sample: Sample, settings: Settings, outlier: tuple[float, float, int
         far = _outlier(sample.data, max(settings.outlier, 3)) if inputs == 1 else outlier
         ranges = _widened(ranges, np.array([far[:inputs]]))
     return replace(
-        sample, data=data, slots=slots[kept], ids=ids[kept], is_test=is_test[kept],
+        sample,
+        data=data,
+        slots=slots[kept],
+        ids=ids[kept],
+        is_test=is_test[kept],
         ranges=_widened(ranges, data.points),
-    )  # fmt: skip
+    )
 
 
 def _ranges(points: Array, view: gallery.View | None) -> Array:

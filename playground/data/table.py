@@ -20,7 +20,8 @@ _ID_NAME = re.compile(
     r"|.*[a-z](Id|ID)|.*(编号|序号|学号)"
 )
 _LABEL_NAME = re.compile(
-    r"(?i)y|(.*[ _.])?(label|class|target|outcome|diagnosis|result|species|survived)|.*(标签|类别|结果)"
+    r"(?i)y|(.*[ _.])?(label|class|target|outcome|diagnosis|result|species|survived)"
+    r"|.*(标签|类别|结果)"
 )
 _GLIMPSE = 400  # rows that are enough to tell what a column holds
 
@@ -210,7 +211,8 @@ def _names_by_number(top: Array, row: int, words: Array, numeric: Array) -> bool
     if len(cells) > 2 and cells == [str(place) for place in range(len(cells))]:
         return True
     return any(
-        _LABEL_NAME.fullmatch(top[row, place]) and len(top[row, place]) > 1
+        _LABEL_NAME.fullmatch(top[row, place])
+        and len(top[row, place]) > 1
         and top[row, place] not in top[row + 1 :, place].tolist()
         for place in np.flatnonzero(words[row] | ~numeric)
-    )  # fmt: skip
+    )

@@ -43,7 +43,9 @@ class Gaussians:
         # Work only in the directions in which the data varies. A column that is a sum of
         # others then changes nothing, wherever it stands.
         total = features.T @ features / len(features)
-        variances, axes = np.linalg.eigh(np.diag(total.diagonal()) if shape == "diagonal" else total)
+        variances, axes = np.linalg.eigh(
+            np.diag(total.diagonal()) if shape == "diagonal" else total
+        )
         varies = variances > 1e-12
         whiten = axes[:, varies] / np.sqrt(variances[varies])
         widths, turns = np.linalg.eigh(whiten.T @ covariances @ whiten)

@@ -31,7 +31,9 @@ def line_search(
     """
 
     def trial(length: float, point: Array) -> Trial:
-        return Trial(length, objective.cost(point), float(objective.gradient(point) @ direction), point)
+        return Trial(
+            length, objective.cost(point), float(objective.gradient(point) @ direction), point
+        )
 
     start = best = trial(0.0, theta)
     if not start.slope < 0:

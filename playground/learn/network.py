@@ -74,7 +74,9 @@ class Network:
             X = inputs[depth]
             gradients.append(layer_gradient(X, error).T)
             if depth:
-                error = layer_scores(error, layers[depth][:, 1:].T) * self.activation.slope(X[:, 1:])
+                error = layer_scores(error, layers[depth][:, 1:].T) * self.activation.slope(
+                    X[:, 1:]
+                )
         return np.concatenate(gradients[::-1], axis=None)
 
     def random_start(self, random: np.random.RandomState) -> Array:

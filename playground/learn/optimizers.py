@@ -142,7 +142,7 @@ def _solve_damped(H: Array, delta: Array, is_convex: bool) -> Array:
 def _head_start(objective: Objective, theta: Array) -> Array | None:
     """With very many rows, take the first step towards the minimum for a tenth of them."""
     few = objective.m // 10
-    if few < max(500, 25 * len(theta)) or not objective.model.is_linear:
+    if few < max(2000, 50 * len(theta)) or not objective.model.is_linear:
         return None
     rough = objective.thinned(few)
     target = theta

@@ -73,7 +73,9 @@ def _flatness_test(objective: Objective) -> Callable[[Array, float], bool]:
     sizes = np.ones(objective.model.size)
     spread = np.sqrt(np.einsum("ij,ij->j", objective.X, objective.X) / objective.m)
     objective.model.layers(sizes)[0][:] = np.where(spread > 0, spread, 1)
-    return lambda theta, tolerance: bool(np.abs(objective.gradient(theta) / sizes).max() < tolerance)
+    return lambda theta, tolerance: bool(
+        np.abs(objective.gradient(theta) / sizes).max() < tolerance
+    )
 
 
 def solve(objective: Objective, steps: int = 100) -> History:
@@ -97,7 +99,9 @@ def runs_away(objective: Objective, newton_history: History) -> bool:
     if separates(objective, newton_history.thetas[-1]):
         return True
     gains = -np.diff(newton_history.costs[-4:])
-    return len(gains) == 3 and bool(1e-13 < gains[-1] < 1e-6 and (gains[1:] > gains[:-1] / 20).all())
+    return len(gains) == 3 and bool(
+        1e-13 < gains[-1] < 1e-6 and (gains[1:] > gains[:-1] / 20).all()
+    )
 
 
 def has_levelled_off(costs: Array) -> bool:

@@ -43,14 +43,18 @@ def _crossing(run: Run | None) -> float | None:
 
 
 def _at_probe(read: Callable[[Run, Array], Any]) -> Fact:
-    return lambda study, run: None if (at := probe_point(study)) is None else read(run, run.scores(at))
+    return lambda study, run: (
+        None if (at := probe_point(study)) is None else read(run, run.scores(at))
+    )
 
 
 def _steps_to_90(run: Run | None) -> int | None:
     if not run or not run.is_binary:
         return None
     training = ~run.is_test
-    for steps in np.array_split(np.arange(run.steps + 1), run.steps * int(training.sum()) // 100_000 + 1):
+    for steps in np.array_split(
+        np.arange(run.steps + 1), run.steps * int(training.sum()) // 100_000 + 1
+    ):
         right = run.decide(run.scores(run.data.points[training], steps)) == run.data.y[training]
         if (there := right.mean(axis=1) >= 0.9).any():
             return int(steps[there.argmax()])

@@ -20,7 +20,13 @@ from playground.text import LANGUAGES, language, text
 FOLDER = Path(__file__).parent
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _CONDITION = re.compile(r"\s*(\w+)\s*(<=|>=|==|<|>)\s*(-?\d+(?:\.\d+)?|\w+)\s*")
-_COMPARE = {"<": operator.lt, "<=": operator.le, "==": operator.eq, ">=": operator.ge, ">": operator.gt}
+_COMPARE = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
 
 
 @dataclass(frozen=True)
@@ -111,7 +117,9 @@ def _read(path: Path, _modified: int, controls: tuple[str, ...]) -> Lesson:
 
 def _step(fields: "_Fields", shared: dict[str, Any], controls: tuple[str, ...]) -> Step:
     settings = fields.take("settings", lambda own: opening(shared | _table(own)), {})
-    pins = fields.take("pins", rules.many(lambda pin: change(settings, _table(pin)), limits.PINS), [])
+    pins = fields.take(
+        "pins", rules.many(lambda pin: change(settings, _table(pin)), limits.PINS), []
+    )
     step = Step(
         Experiment(settings, pins),
         fields.take("controls", rules.many(rules.Choice(controls), len(controls)), []),
@@ -135,9 +143,13 @@ class _Fields:
             yield
         except rules.RefusedError as expected:
             fault = text("error.expected", expected=expected)
-            raise InputError.of("lesson_field", file=self.file, field=self.prefix + name, fault=fault) from None
+            raise InputError.of(
+                "lesson_field", file=self.file, field=self.prefix + name, fault=fault
+            ) from None
         except InputError as fault:
-            raise InputError.of("lesson_field", file=self.file, field=self.prefix + name, fault=fault) from None
+            raise InputError.of(
+                "lesson_field", file=self.file, field=self.prefix + name, fault=fault
+            ) from None
 
     def take(self, name: str, rule: rules.Rule, default: Any = None) -> Any:
         with self.blaming(name):

@@ -12,7 +12,9 @@ language: ContextVar[str] = ContextVar("language", default="en")
 @cache
 def catalogue(code: str) -> dict[str, str]:
     sections = tomllib.loads((Path(__file__).parent / f"{code}.toml").read_text(encoding="utf-8"))
-    return {f"{name}.{key}": words for name, rows in sections.items() for key, words in rows.items()}
+    return {
+        f"{name}.{key}": words for name, rows in sections.items() for key, words in rows.items()
+    }
 
 
 def text(key: str, /, **values: object) -> str:

@@ -61,7 +61,9 @@ def edit_points(visit: Visit, changes: dict[str, Any], undoable: bool = True) ->
     edited = replace(experiment, settings=visit.settings.updated(changes))
     if visit.settings.start:  # weights are set for so many classes
         study = visit.study()
-        before, after = (len(study.sample_of(each.settings).present) for each in (experiment, edited))
+        before, after = (
+            len(study.sample_of(each.settings).present) for each in (experiment, edited)
+        )
         if max(before, 2) != max(after, 2):
             edited = edited.changed(start=(), by_hand=False)
     visit.commit(edited, replay=False, undoable=undoable)

@@ -84,12 +84,24 @@ def _compare(study: Study, _: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         is_new = all(study.key(pin) != study.key(study.settings) for pin in pins)
         st.button(
-            text("compare.pin_this"), key="pin", icon=":material/keep:", size="small",
-            disabled=len(pins) >= limits.PINS or not is_new, on_click=set_pins, args=((*pins, study.settings),),
-        )  # fmt: skip
+            text("compare.pin_this"),
+            key="pin",
+            icon=":material/keep:",
+            size="small",
+            disabled=len(pins) >= limits.PINS or not is_new,
+            on_click=set_pins,
+            args=((*pins, study.settings),),
+        )
         for place in range(len(pins)):
             others = pins[:place] + pins[place + 1 :]
-            st.button(text("compare.unpin", number=place + 1), key=f"unpin{place}", size="small", type="tertiary", on_click=set_pins, args=(others,))
+            st.button(
+                text("compare.unpin", number=place + 1),
+                key=f"unpin{place}",
+                size="small",
+                type="tertiary",
+                on_click=set_pins,
+                args=(others,),
+            )
     if pins:
         markup.table(tables.differences(study))
     else:
@@ -104,14 +116,24 @@ def _race(study: Study, _: Run) -> None:
         _chart(figures.race(racers, study.settings.race_axis == "passes", _is_dark()), "race")
         markup.say(text("race.note", steps=trials.RACE_STEPS))
     with side:
-        widgets.choice("race_axis", ("steps", "passes"), st.segmented_control, label_visibility="collapsed", size="small")
+        widgets.choice(
+            "race_axis",
+            ("steps", "passes"),
+            st.segmented_control,
+            label_visibility="collapsed",
+            size="small",
+        )
         markup.table(tables.race(racers))
 
 
 def _landscape(study: Study, run: Run) -> None:
     _require(study.settings.is_trained, "training")
-    markup.say(text("landscape.hint", caption=Landscape(run).caption))
-    _chart(figures.surfaces(run, _is_dark()), "landscape")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.setting(st.toggle, "surface")
+        markup.say(text("landscape.hint"))
+    if study.settings.surface:  # on request, since it is slow to draw without a graphics card
+        markup.say(text("landscape.surface", caption=Landscape(run).caption))
+        _chart(figures.surfaces(run, _is_dark()), "landscape")
 
 
 def _step(study: Study, run: Run) -> None:
@@ -132,14 +154,45 @@ def _loss(study: Study, run: Run) -> None:
     charts = figures.loss_curves(study, run, step, picked, _is_dark())
     side, *places = st.columns([2] + [5 / len(charts)] * len(charts))
     with side:
-        widgets.tie(st.slider, "point", text("setting.point"), picked + 1, lambda point: {"point": point}, min_value=1, max_value=len(losses))
+        widgets.tie(
+            st.slider,
+            "point",
+            text("setting.point"),
+            picked + 1,
+            lambda point: {"point": point},
+            min_value=1,
+            max_value=len(losses),
+        )
         share = percent(losses[picked] / losses.sum() if losses.sum() else None)
-        markup.say(text("loss_view.point", step=f"{step:,}", chance=chance(own[picked]), loss=number(losses[picked], 3), share=share))
-        if run.loss.name == "cross_entropy" and (run.is_binary or run.settings.model != "one_vs_all"):
+        markup.say(
+            text(
+                "loss_view.point",
+                step=f"{step:,}",
+                chance=chance(own[picked]),
+                loss=number(losses[picked], 3),
+                share=share,
+            )
+        )
+        if run.loss.name == "cross_entropy" and (
+            run.is_binary or run.settings.model != "one_vs_all"
+        ):
             factors = " × ".join(map(chance, np.sort(own)[:3])) + " × …" * (len(own) > 3)
             power, mantissa = divmod(-losses.sum() / np.log(10), 1)
-            value = number(np.exp(-losses.sum()), 3) if power > -300 else f"{10**mantissa:.2f}e{number(power, 15)}"
-            markup.say(text("loss_view.likelihood", factors=factors, value=value, total=number(losses.sum()), count=len(own), mean=number(losses.mean())))
+            value = (
+                number(np.exp(-losses.sum()), 3)
+                if power > -300
+                else f"{10**mantissa:.2f}e{number(power, 15)}"
+            )
+            markup.say(
+                text(
+                    "loss_view.likelihood",
+                    factors=factors,
+                    value=value,
+                    total=number(losses.sum()),
+                    count=len(own),
+                    mean=number(losses.mean()),
+                )
+            )
     for place, (column, chart) in enumerate(zip(places, charts, strict=True)):
         with column:
             _chart(chart, "loss", place)
@@ -154,9 +207,17 @@ def _threshold(study: Study, run: Run) -> None:
     side, chart = st.columns(2)
     with side:
         widgets.slider("threshold", 0.01)
-        caption = text("threshold.on_test" if on_test else "threshold.on_training", step=f"{step:,}")
+        caption = text(
+            "threshold.on_test" if on_test else "threshold.on_training", step=f"{step:,}"
+        )
         markup.table(tables.confusion(study, counts, caption))
-        markup.say(text("threshold.rates", precision=percent(counts.precision), recall=percent(counts.recall)))
+        markup.say(
+            text(
+                "threshold.rates",
+                precision=percent(counts.precision),
+                recall=percent(counts.recall),
+            )
+        )
     with chart:
         _chart(figures.roc_curve(truth, z[:, 0], counts, _is_dark()), "threshold")
 
@@ -176,7 +237,12 @@ def _duel(study: Study, _: Run) -> None:
             [text("model.gaussian"), percent(gaussian.mean()), str((gaussian > logistic).sum())],
             [text("model.logistic"), percent(logistic.mean()), str((gaussian < logistic).sum())],
         ]
-        caption = text("duel.caption", count=len(accuracies), size=study.settings.samples, fresh=f"{trials.DUEL_TEST_POINTS:,}")
+        caption = text(
+            "duel.caption",
+            count=len(accuracies),
+            size=study.settings.samples,
+            fresh=f"{trials.DUEL_TEST_POINTS:,}",
+        )
         markup.table(tables.Table(caption, ["", text("duel.mean"), text("duel.wins")], rows))
     with chart:
         _chart(figures.duel(accuracies, _is_dark()), "duel")
@@ -191,7 +257,17 @@ def _softmax(study: Study, _: Run) -> None:
             def changes(value: float, k: int = k) -> dict[str, Any]:
                 return {"scores": (*scores[:k], value, *scores[k + 1 :])}
 
-            widgets.tie(st.slider, f"score{k}", symbol("z", k + 1), score, changes, min_value=-10.0, max_value=10.0, step=0.5, format="%g")
+            widgets.tie(
+                st.slider,
+                f"score{k}",
+                symbol("z", k + 1),
+                score,
+                changes,
+                min_value=-10.0,
+                max_value=10.0,
+                step=0.5,
+                format="%g",
+            )
     with working:
         markup.table(tables.softmax_working(scores))
 

@@ -39,7 +39,9 @@ def main() -> None:
 
     # Places first, then the stage before any control, so that the picture is sent soonest.
     with st.container(key=f"page_{mode}_{'large' if visit.presenter else 'usual'}", gap="xsmall"):
-        header = st.container(horizontal=True, vertical_alignment="center", key="header", gap="xsmall")
+        header = st.container(
+            horizontal=True, vertical_alignment="center", key="header", gap="xsmall"
+        )
         notices = st.container(key="notices")
         with st.container(horizontal=True, key="columns", gap="medium"):
             side = st.container(key="side", gap="xsmall")
@@ -72,14 +74,22 @@ def main() -> None:
                 controls.show(study, "view", "more", "weights_seed")
         inside.show(study)
     if visit.dialog:
-        width = "medium" if visit.dialog != "upload" else "large"
-        st.dialog(text(f"page.{visit.dialog}"), width=width, on_dismiss=_close_dialog)(_DIALOGS[visit.dialog])()  # type: ignore[call-overload]
+        width = 960 if visit.dialog == "upload" else 760
+        st.dialog(text(f"page.{visit.dialog}"), width=width, on_dismiss=_close_dialog)(
+            _DIALOGS[visit.dialog]
+        )()
 
 
 def _stage_layout(visit: Visit) -> str:
     if visit.lesson and visit.settings.view not in _BESIDE_THE_STAGE:
         return "compact"
-    return "presenter" if visit.presenter else "lesson" if visit.lesson or visit.controls is not None else "page"
+    return (
+        "presenter"
+        if visit.presenter
+        else "lesson"
+        if visit.lesson or visit.controls is not None
+        else "page"
+    )
 
 
 def _close_dialog() -> None:
@@ -89,13 +99,27 @@ def _close_dialog() -> None:
 
 def _switch(label: str, key: str, icon: str, **changes: object) -> None:
     """A button that sets some of the visit's own fields."""
-    st.button(label, key=key, icon=f":material/{icon}:", size="small", type="tertiary", on_click=lambda: vars(current()).update(changes))
+    st.button(
+        label,
+        key=key,
+        icon=f":material/{icon}:",
+        size="small",
+        type="tertiary",
+        on_click=lambda: vars(current()).update(changes),
+    )
 
 
 def _header(visit: Visit) -> None:
     st.html(f"<h1>{text('page.title')}</h1>")
     if visit.lesson:
-        st.button(text("page.free_play"), key="free_play", icon=":material/arrow_back:", size="small", type="tertiary", on_click=lambda: current().leave_lesson(keep=False))
+        st.button(
+            text("page.free_play"),
+            key="free_play",
+            icon=":material/arrow_back:",
+            size="small",
+            type="tertiary",
+            on_click=lambda: current().leave_lesson(keep=False),
+        )
     elif visit.controls is not None:
         _switch(text("page.all_controls"), "all_controls", "tune", controls=None)
     _switch(text("page.lessons"), "lessons", "school", dialog="lessons")
@@ -127,7 +151,13 @@ def _free_play(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         markup.say(text("setting.dataset"), "heading")
         is_all = st.session_state.get("all_datasets", False)
-        st.button(text("page.fewer" if is_all else "page.more"), key="more_datasets", type="tertiary", size="small", on_click=lambda: st.session_state.update(all_datasets=not is_all))
+        st.button(
+            text("page.fewer" if is_all else "page.more"),
+            key="more_datasets",
+            type="tertiary",
+            size="small",
+            on_click=lambda: st.session_state.update(all_datasets=not is_all),
+        )
         _switch(text("page.upload"), "upload", "upload", dialog="upload")
     controls.show(study, "dataset")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
@@ -148,7 +178,15 @@ def _free_play(study: Study) -> None:
         if settings.model == "logistic":
             with st.container(horizontal=True, gap="small"):
                 for name in PRESETS:
-                    st.button(text(f"action.{name}"), key=f"preset_{name}", type="tertiary", size="small", icon=":material/hub:", on_click=_load_preset, args=(name,))
+                    st.button(
+                        text(f"action.{name}"),
+                        key=f"preset_{name}",
+                        type="tertiary",
+                        size="small",
+                        icon=":material/hub:",
+                        on_click=_load_preset,
+                        args=(name,),
+                    )
 
 
 def _about(study: Study) -> str:
@@ -163,4 +201,10 @@ def _about(study: Study) -> str:
 
 def _load_preset(name: str) -> None:
     visit = current()
-    visit.commit(replace(Experiment(opening(PRESETS[name])), pins=visit.experiment.pins, upload=visit.experiment.upload))
+    visit.commit(
+        replace(
+            Experiment(opening(PRESETS[name])),
+            pins=visit.experiment.pins,
+            upload=visit.experiment.upload,
+        )
+    )

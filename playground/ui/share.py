@@ -31,7 +31,12 @@ def dialog() -> None:
             _download("animation", "animation.html", lambda: animation.html(study))
             _download("script", "experiment.py", lambda: exports.script(run, study.sample))
     markup.say(text("share.picture"))
-    file = st.file_uploader(text("share.open"), type="json", key="project_file", max_upload_size=limits.PROJECT_MEGABYTES)
+    file = st.file_uploader(
+        text("share.open"),
+        type="json",
+        key="project_file",
+        max_upload_size=limits.PROJECT_MEGABYTES,
+    )
     if file:
         _open(file.getvalue())
 
@@ -45,7 +50,13 @@ def _link() -> None:
     query = address.page_query(visit)
     if not visit.lesson and st.toggle(text("share.restrict"), key="restrict"):
         labels = {name: text(f"setting.{name}") for name in CONTROLS}
-        chosen = st.multiselect(text("share.controls"), list(labels), format_func=labels.__getitem__, placeholder=text("share.no_controls"), key="shown_controls")
+        chosen = st.multiselect(
+            text("share.controls"),
+            list(labels),
+            format_func=labels.__getitem__,
+            placeholder=text("share.no_controls"),
+            key="shown_controls",
+        )
         query["controls"] = ".".join(chosen)
     with place:
         if link := address.link_to(query | links.encode(visit.experiment)):
@@ -57,7 +68,14 @@ def _link() -> None:
 
 def _download(name: str, file_name: str, content: Callable[[], bytes | str]) -> None:
     context = copy_context()  # carries the language to the thread that makes the file
-    st.download_button(text(f"share.{name}"), lambda: context.copy().run(content), file_name, key=f"download_{name}", on_click="ignore", icon=":material/download:")
+    st.download_button(
+        text(f"share.{name}"),
+        lambda: context.copy().run(content),
+        file_name,
+        key=f"download_{name}",
+        on_click="ignore",
+        icon=":material/download:",
+    )
 
 
 def _open(content: bytes) -> None:

@@ -27,13 +27,20 @@ def show(layout: str) -> Study:
     follows = run and is_settled and study.settings.view in FOLLOW_THE_PLAYHEAD
     header = {
         "scene": f"{zlib.crc32(scene):08x}-{cue.take}",
-        "take": cue.take, "start": cue.start, "play": cue.play,
+        "take": cue.take,
+        "start": cue.start,
+        "play": cue.play,
         "shownStep": (run.steps if cue.rest is None else cue.rest) if run and follows else None,
-        "client": visit.client, "done": visit.done,
-        "undo": bool(visit.past), "redo": bool(visit.future),
-        "draft": draft, "recall": visit.recalling,
-        "layout": layout, "language": visit.language, "view": study.settings.view,
-    }  # fmt: skip
+        "client": visit.client,
+        "done": visit.done,
+        "undo": bool(visit.past),
+        "redo": bool(visit.future),
+        "draft": draft,
+        "recall": visit.recalling,
+        "layout": layout,
+        "language": visit.language,
+        "view": study.settings.view,
+    }
     stage.show(header, scene, events.receive)
     return study
 

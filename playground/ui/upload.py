@@ -45,7 +45,13 @@ def dialog() -> None:
     current()
     file_tab, paste_tab = st.tabs([text("upload.file"), text("upload.paste")])
     kinds = ["csv", "tsv", "txt", "dat", "data", "xlsx", "xls"]
-    file = file_tab.file_uploader(text("upload.file"), kinds, key="table_file", max_upload_size=limits.FILE_MEGABYTES, label_visibility="collapsed")
+    file = file_tab.file_uploader(
+        text("upload.file"),
+        kinds,
+        key="table_file",
+        max_upload_size=limits.FILE_MEGABYTES,
+        label_visibility="collapsed",
+    )
     pasted = paste_tab.text_area(text("upload.paste_hint"), key="table_text")
     if not file and not pasted.strip():
         markup.say(text("upload.hint", rows=f"{limits.ROWS:,}"))
@@ -63,30 +69,58 @@ def _choices(source: str, content: bytes) -> None:
     grid: Grid = reading.stage("grid", (source, sheet), lambda: read_grid(content, sheet))
     preview, layout = st.container(), st.container(horizontal=True)
     if len(grid.sheets) > 1:
-        layout.selectbox(text("upload.sheet"), grid.sheets, grid.sheets.index(grid.sheet), key=f"sheet-{source}")
+        layout.selectbox(
+            text("upload.sheet"), grid.sheets, grid.sheets.index(grid.sheet), key=f"sheet-{source}"
+        )
     source += f"-{grid.sheets.index(grid.sheet) if grid.sheets else 0}"
-    rows = {None: text("upload.automatic"), 0: text("upload.no_header")} | {row: str(row) for row in grid.row_numbers[:50].tolist()}
+    rows = {None: text("upload.automatic"), 0: text("upload.no_header")} | {
+        row: str(row) for row in grid.row_numbers[:50].tolist()
+    }
     header = _pick(layout, "header", rows, source)
-    decimal = _pick(layout, "decimal", {None: text("upload.automatic"), ".": "1.5", ",": "1,5"}, source)
-    table: Table = reading.stage("table", (grid, header, decimal), lambda: Table(grid, header, decimal))
+    decimal = _pick(
+        layout, "decimal", {None: text("upload.automatic"), ".": "1.5", ",": "1,5"}, source
+    )
+    table: Table = reading.stage(
+        "table", (grid, header, decimal), lambda: Table(grid, header, decimal)
+    )
     with preview:
         markup.table(_preview(table))
 
     source += f"-{table.header}"
     names = [column.name for column in table.columns]
     left, right = st.columns([1, 2])
-    label = table.column(left.selectbox(text("upload.label"), names, names.index(table.likely_label().name), key=f"label-{source}"))
+    label = table.column(
+        left.selectbox(
+            text("upload.label"),
+            names,
+            names.index(table.likely_label().name),
+            key=f"label-{source}",
+        )
+    )
     source += f"-{label.place}"
     possible = [column.name for column in table.possible_inputs(label)]
     proposed = [column.name for column in table.likely_inputs(label)]
-    inputs = right.multiselect(text("upload.inputs"), possible, proposed, key=f"inputs-{source}", placeholder="")
-    found: Categories = reading.stage("label", (table, label), lambda: Categories.read(table, label))
+    inputs = right.multiselect(
+        text("upload.inputs"), possible, proposed, key=f"inputs-{source}", placeholder=""
+    )
+    found: Categories = reading.stage(
+        "label", (table, label), lambda: Categories.read(table, label)
+    )
     check_label(label, found)
     positive, classes = _classes(found, label, source, left, right)
     choices = (inputs, label.name, positive, classes)
     data: Dataset = reading.stage("data", (table, *choices), lambda: choose(table, *choices))
 
-    markup.say(text("upload.summary", rows=f"{len(data):,}", total=f"{len(table.body):,}", inputs=len(inputs), classes=len(data.classes)), "success")
+    markup.say(
+        text(
+            "upload.summary",
+            rows=f"{len(data):,}",
+            total=f"{len(table.body):,}",
+            inputs=len(inputs),
+            classes=len(data.classes),
+        ),
+        "success",
+    )
     for note in data.notes:
         markup.say(note, "verdict")
     if st.button(text("upload.use"), key="use_data", type="primary"):
@@ -95,18 +129,43 @@ def _choices(source: str, content: bytes) -> None:
 
 def _pick(place: Any, name: str, labels: dict[Any, str], source: str) -> Any:
     values = list(labels)
-    index = place.selectbox(text(f"upload.{name}"), range(len(values)), format_func=lambda i: labels[values[i]], key=f"{name}-{source}", filter_mode=None)
+    index = place.selectbox(
+        text(f"upload.{name}"),
+        range(len(values)),
+        format_func=lambda i: labels[values[i]],
+        key=f"{name}-{source}",
+        filter_mode=None,
+    )
     return values[index]
 
 
-def _classes(found: Categories, label: Column, source: str, left: Any, right: Any) -> tuple[Any, list[Any]]:
+def _classes(
+    found: Categories, label: Column, source: str, left: Any, right: Any
+) -> tuple[Any, list[Any]]:
     if len(found.names) > LISTED_CLASSES:
-        raise InputError.of("label_classes", name=brief(label.name), count=len(found.names), limit=limits.CLASSES)
+        raise InputError.of(
+            "label_classes", name=brief(label.name), count=len(found.names), limit=limits.CLASSES
+        )
     names = [str(name) for name in found.names]
-    kept = right.multiselect(text("upload.classes"), range(len(names)), found.without_strays(), names.__getitem__, key=f"classes-{source}", placeholder="")
+    kept = right.multiselect(
+        text("upload.classes"),
+        range(len(names)),
+        found.without_strays(),
+        names.__getitem__,
+        key=f"classes-{source}",
+        placeholder="",
+    )
     order, positive = found.in_order(kept), None
     if len(order) == 2:
-        positive = found.names[left.selectbox(text("upload.positive"), order, 1, names.__getitem__, key=f"positive-{source}-{order}")]
+        positive = found.names[
+            left.selectbox(
+                text("upload.positive"),
+                order,
+                1,
+                names.__getitem__,
+                key=f"positive-{source}-{order}",
+            )
+        ]
     return positive, [found.names[place] for place in order]
 
 
@@ -116,13 +175,24 @@ def _preview(table: Table) -> tables.Table:
     return tables.Table(
         text("upload.preview"),
         [text("upload.row"), *(brief(column.name) for column in columns)],
-        [[str(number), *(brief(cells[column.place], 24) for column in columns)] for number, cells in rows],
+        [
+            [str(number), *(brief(cells[column.place], 24) for column in columns)]
+            for number, cells in rows
+        ],
     )
 
 
 def _use(data: Dataset) -> None:
     visit = current()
-    fresh = {"drawing": Drawing(), "outlier": 0, "start": (), "by_hand": False, "degree": 1, "terms": ("x1", "x2"), "probe": ()}
+    fresh = {
+        "drawing": Drawing(),
+        "outlier": 0,
+        "start": (),
+        "by_hand": False,
+        "degree": 1,
+        "terms": ("x1", "x2"),
+        "probe": (),
+    }
     experiment = visit.experiment.changed(dataset=UPLOAD, **fresh)
     pins = tuple(pin for pin in experiment.pins if pin.dataset != UPLOAD)
     visit.commit(replace(experiment, upload=data, pins=pins))

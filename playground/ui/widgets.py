@@ -13,7 +13,9 @@ from playground.views.words import number
 Changes = Callable[[Any], Mapping[str, Any]]
 
 
-def tie(widget: Callable[..., Any], name: str, label: str, value: Any, changes: Changes, **options: Any) -> None:
+def tie(
+    widget: Callable[..., Any], name: str, label: str, value: Any, changes: Changes, **options: Any
+) -> None:
     """Show `value`; when the user picks another, apply `changes` of it."""
     visit = current()
     # Streamlit remembers a choice by its label, so other labels or bounds need another widget.
@@ -35,7 +37,9 @@ def setting(widget: Callable[..., Any], name: str, **options: Any) -> None:
     tie(widget, name, text(f"setting.{name}"), value, lambda new: {name: new}, **options)
 
 
-def choice(name: str, options: Sequence[str], widget: Callable[..., Any] = st.selectbox, **more: Any) -> None:
+def choice(
+    name: str, options: Sequence[str], widget: Callable[..., Any] = st.selectbox, **more: Any
+) -> None:
     labels = {option: text(f"{name}.{option}") for option in options}
     more |= {"filter_mode": None} if widget == st.selectbox else {"required": True}
     setting(widget, name, options=list(options), format_func=labels.get, **more)
@@ -44,10 +48,14 @@ def choice(name: str, options: Sequence[str], widget: Callable[..., Any] = st.se
 def slider(name: str, step: float, **options: Any) -> None:
     rule = bounds(name)
     kind = int if rule.whole else float
-    setting(st.slider, name, min_value=kind(rule.low), max_value=kind(rule.high), step=step, **options)
+    setting(
+        st.slider, name, min_value=kind(rule.low), max_value=kind(rule.high), step=step, **options
+    )
 
 
-def ladder(name: str, rungs: Sequence[float], label: Callable[[Any], str] = number, **options: Any) -> None:
+def ladder(
+    name: str, rungs: Sequence[float], label: Callable[[Any], str] = number, **options: Any
+) -> None:
     """A slider over chosen values, such as a log scale, plus whatever value a link has set."""
     values = sorted({*rungs, getattr(current().settings, name)})
     labels = {value: label(value) for value in values}
@@ -57,4 +65,6 @@ def ladder(name: str, rungs: Sequence[float], label: Callable[[Any], str] = numb
 
 
 def action(name: str, changes: Callable[[], Mapping[str, Any]], **options: Any) -> None:
-    st.button(text(f"action.{name}"), key=name, on_click=lambda: current().change(**changes()), **options)
+    st.button(
+        text(f"action.{name}"), key=name, on_click=lambda: current().change(**changes()), **options
+    )

@@ -41,7 +41,9 @@ def compose(study: Study, held: Array | None = None, grid: int | None = None) ->
         "legend": plot.legend,
         "classes": [
             {"name": name, "present": slot in sample.present, "height": height}
-            for slot, (name, height) in enumerate(zip(sample.class_names, class_heights(study), strict=True))
+            for slot, (name, height) in enumerate(
+                zip(sample.class_names, class_heights(study), strict=True)
+            )
         ],
         "points": len(sample.data),
         "editing": _editing(study, plane),
@@ -69,7 +71,9 @@ def _in_words(study: Study, playback: Playback, steps: Array, has_boundary: bool
     if not has_boundary and sample.inputs <= 2:
         status, tone = f"{status} {text('ending.no_boundary')}", "attention"
     if len(sample.shown) < len(sample.data):
-        status += " " + text("stage.sampled", shown=f"{len(sample.shown):,}", count=f"{len(sample.data):,}")
+        status += " " + text(
+            "stage.sampled", shown=f"{len(sample.shown):,}", count=f"{len(sample.data):,}"
+        )
     names = [sample.name_of(k) for k in range(len(sample.present))]
     readouts = cost_plot.readouts(study, playback, steps)
     summary = text(

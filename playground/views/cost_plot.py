@@ -24,7 +24,9 @@ def cost_name(run: Run) -> str:
     """Costs are comparable only if they have the same name."""
     name = text(f"loss.{run.loss.name}")
     outputs = run.model.sizes[-1]
-    is_summed = outputs > 1 and (run.settings.model == "one_vs_all" or run.loss.name != "cross_entropy")
+    is_summed = outputs > 1 and (
+        run.settings.model == "one_vs_all" or run.loss.name != "cross_entropy"
+    )
     return text("loss.summed", name=name, count=outputs) if is_summed else name
 
 
@@ -36,7 +38,7 @@ def cost_panels(study: Study, playback: Playback, steps: Array) -> list[Json]:
             entry = (pin.run, pin_stroke(pin.number), text("compare.pin", number=pin.number))
             groups.setdefault(cost_name(pin.run), []).append(entry)
     last = max(int(steps[-1]), 1)
-    panels = []
+    panels: list[Json] = []
     for name, runs in groups.items():
         if not any(run.steps for run, _, _ in runs):
             continue
@@ -45,7 +47,9 @@ def cost_panels(study: Study, playback: Playback, steps: Array) -> list[Json]:
         if runs[0][0] is playback.run and playback.test and len(steps) > 1:
             costs, style = playback.test[1], stroke("test", 2.2, (5, 3))
             sides = sides if costs[-1] > playback.run.costs[-1] else sides[::-1]
-            layers += _trace(playback.steps, costs, playback.steps, costs, style, text("stage.test"), sides[0])
+            layers += _trace(
+                playback.steps, costs, playback.steps, costs, style, text("stage.test"), sides[0]
+            )
             hover.append({"label": text("stage.test"), "values": [words.number(c) for c in costs]})
             peaks.append(min(costs.max(), 10 * playback.run.costs.max()))
         for run, style, label in runs:
@@ -59,11 +63,15 @@ def cost_panels(study: Study, playback: Playback, steps: Array) -> list[Json]:
         x = scene.axis(text("stage.step"), (0, last), whole=True)
         y = scene.axis("J", (0, 1.08 * min(max(*peaks, 1e-9), 1e140)))
         title = text("stage.cost_title", loss=name)
-        panels.append(scene.panel(f"cost-{len(panels)}", "side", x, y, layers, title=title, timeline=hover))
+        panels.append(
+            scene.panel(f"cost-{len(panels)}", "side", x, y, layers, title=title, timeline=hover)
+        )
     return panels
 
 
-def _trace(steps: Array, costs: Array, at: Array, now: Array, style: Json, label: str, side: str) -> list[Json]:
+def _trace(
+    steps: Array, costs: Array, at: Array, now: Array, style: Json, label: str, side: str
+) -> list[Json]:
     return [
         scene.curve(steps, costs, style | {"opacity": 0.22}),
         scene.curve(steps, costs, style, steps),
@@ -83,9 +91,12 @@ def readouts(study: Study, playback: Playback, steps: Array) -> list[Json]:
         errors, test_costs = playback.test
         tests = [words.number(cost) for cost in test_costs], accuracies(errors, True)
         rows = [(name, values, test) for (name, values, _), test in zip(rows, tests, strict=True)]  # type: ignore[misc]
-    if run.settings.is_trained and not run.settings.by_hand or len(steps) > 1:
+    if (run.settings.is_trained and not run.settings.by_hand) or len(steps) > 1:
         rows.insert(0, ("step", [f"{step:,}" for step in steps], ""))
-    return [{"name": name, "label": text(f"stage.{name}"), "values": values, "test": test} for name, values, test in rows]
+    return [
+        {"name": name, "label": text(f"stage.{name}"), "values": values, "test": test}
+        for name, values, test in rows
+    ]
 
 
 def probe_readings(study: Study, playback: Playback) -> list[str]:
@@ -101,5 +112,7 @@ def probe_readings(study: Study, playback: Playback) -> list[str]:
             for score, chance in zip(z[:, 0], h[:, 0], strict=True)
         ]
     else:
-        rows = [" + ".join(f"{chance:.3f}" for chance in row) + f" → Σh = {row.sum():.2f}" for row in h]
+        rows = [
+            " + ".join(f"{chance:.3f}" for chance in row) + f" → Σh = {row.sum():.2f}" for row in h
+        ]
     return [text("stage.probe_reading", place=place, reading=row.replace("-", "−")) for row in rows]

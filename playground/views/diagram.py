@@ -29,7 +29,9 @@ def diagram(study: Study, plane: Plane, playback: Playback) -> Json | None:
     X = run.features(points)
     weights = model.layers(thetas)
     with np.errstate(all="ignore"):
-        scores = [layer_scores(*pair) for pair in zip(model.forward(thetas, X)[0], weights, strict=True)]
+        scores = [
+            layer_scores(*pair) for pair in zip(model.forward(thetas, X)[0], weights, strict=True)
+        ]
 
     def thumbnails(values: Array) -> Json:
         sheets = np.nan_to_num(values).mT.reshape(len(values), -1, *shape)
@@ -43,7 +45,9 @@ def diagram(study: Study, plane: Plane, playback: Playback) -> Json | None:
     names = words.term_names(run)
     columns = [
         {
-            "field": thumbnails((features / np.maximum(np.abs(features).max(axis=0), 1e-300))[None]),
+            "field": thumbnails(
+                (features / np.maximum(np.abs(features).max(axis=0), 1e-300))[None]
+            ),
             "ramp": scene.ramp(-1, 1, lambda z: z),
             "names": names[:SHOWN_FEATURES],
         }

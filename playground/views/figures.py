@@ -16,6 +16,7 @@ from playground.trials import FINISH, Racer
 from playground.views.cost_plot import thinned_steps
 from playground.views.landscape import Landscape
 from playground.views.palette import SHAPES, color
+from playground.views.plane import ticks
 from playground.views.words import number
 
 FLOOR = 1e-12  # of J − J* on a log axis
@@ -28,20 +29,35 @@ def plain(words: str) -> str:
 
 
 def figure(traces: list[Trace], x: str = "", y: str = "", **layout: Any) -> go.Figure:
-    layout = {"height": 290, "margin": {"l": 10, "r": 10, "t": 10, "b": 10}, "template": "none"} | layout
+    layout = {"height": 290, "margin": dict.fromkeys("lrtb", 10), "template": "none", **layout}
     for name, title in (("xaxis", x), ("yaxis", y)):
-        layout[name] = {"title": {"text": plain(title)}, "automargin": True} | layout.get(name, {})
+        layout[name] = {"title": {"text": plain(title)}, "automargin": True, **layout.get(name, {})}
     return go.Figure(traces, layout)
 
 
 def _line(x: Any, y: Any, name: str, shade: str, dash: str = "solid", **more: Any) -> Trace:
     style = {"color": shade, "dash": dash, "width": 2.2}
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": plain(name), "line": style, **more}
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": x,
+        "y": y,
+        "name": plain(name),
+        "line": style,
+        **more,
+    }
 
 
 def _dots(x: Any, y: Any, name: str, shade: str, shape: str, size: int = 7) -> Trace:
     style = {"color": shade, "symbol": shape, "size": size}
-    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": plain(name), "marker": style}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "name": plain(name),
+        "marker": style,
+    }
 
 
 _LEGEND_ABOVE = {"orientation": "h", "y": 1, "yanchor": "bottom"}
@@ -55,9 +71,17 @@ def race(racers: list[Racer], by_passes: bool, dark: bool) -> go.Figure:
         name, shade = text(f"optimizer.{racer.optimizer}"), color(f"class{place}", dark)
         traces.append(_line(x[1:], np.clip(racer.excess[1:], FLOOR, 1e6), name, shade, dash))
     longest = max(racer.passes[-1] if by_passes else len(racer.excess) for racer in racers)
-    traces.append(_line([1, longest], [FINISH] * 2, "", color("muted", dark), "dash", showlegend=False))
+    traces.append(
+        _line([1, longest], [FINISH] * 2, "", color("muted", dark), "dash", showlegend=False)
+    )
     x_name = text("race.passes" if by_passes else "table.steps")
-    return figure(traces, x_name, "J − J*", xaxis={"type": "log", "dtick": 1}, yaxis={"type": "log", "exponentformat": "power"})
+    return figure(
+        traces,
+        x_name,
+        "J − J*",
+        xaxis={"type": "log", "dtick": 1},
+        yaxis={"type": "log", "exponentformat": "power"},
+    )
 
 
 def surfaces(run: Run, dark: bool) -> go.Figure:
@@ -65,24 +89,39 @@ def surfaces(run: Run, dark: bool) -> go.Figure:
     land = Landscape(run)
     middle = land.extent.mean(axis=1, keepdims=True)
     extent = middle + (land.extent - middle) * 1.5
-    x, y = (np.linspace(*ends, land.size) for ends in extent)
+    x, y = ticks(extent, land.size)
     is_sigmoid = isinstance(run.loss, CrossEntropy | SquaredError)
     losses: list[Loss] = [CrossEntropy(), SquaredError()] if is_sigmoid else [run.loss]
     traces: list[Trace] = []
     for loss, shade in zip(losses, ("class0", "class1"), strict=False):
         name = text(f"loss.{loss.name}")
         traces.append(
-            {"type": "surface", "x": x, "y": y, "z": land.costs(loss, extent).clip(max=1e30), "name": name,
-             "colorscale": [[0, color(shade, True)], [1, color(shade)]], "opacity": 0.85,
-             "showscale": False, "showlegend": True}
-        )  # fmt: skip
+            {
+                "type": "surface",
+                "x": x,
+                "y": y,
+                "z": land.costs(loss, extent).clip(max=1e30),
+                "name": name,
+                "colorscale": [[0, color(shade, True)], [1, color(shade)]],
+                "opacity": 0.85,
+                "showscale": False,
+                "showlegend": True,
+            }
+        )
     if run.model.size == 2:  # otherwise the path leaves the slice, and its J is not this surface's
         steps = thinned_steps(run.steps)
         path = run.history.thetas[steps]
         traces.append(
-            {"type": "scatter3d", "x": path[:, 0], "y": path[:, 1], "z": run.costs[steps], "mode": "lines",
-             "line": {"color": color("ink", dark), "width": 5}, "name": text("landscape.path")}
-        )  # fmt: skip
+            {
+                "type": "scatter3d",
+                "x": path[:, 0],
+                "y": path[:, 1],
+                "z": run.costs[steps],
+                "mode": "lines",
+                "line": {"color": color("ink", dark), "width": 5},
+                "name": text("landscape.path"),
+            }
+        )
     names = dict(zip(("xaxis", "yaxis", "zaxis"), [*land.names, "J"], strict=True))
     axes: Trace = {axis: {"title": {"text": name}} for axis, name in names.items()}
     axes |= {"aspectmode": "manual", "aspectratio": {"x": 1.3, "y": 1.3, "z": 0.8}}
@@ -108,24 +147,57 @@ def loss_curves(study: Study, run: Run, step: int, picked: int, dark: bool) -> l
     def scatter(x: Array, y: Array) -> list[Trace]:
         groups = [((labels == k) & every, slot) for k, slot in enumerate(study.sample.present)]
         names = study.sample.class_names
-        dots = [_dots(x[rows], y[rows], names[slot], color(f"class{slot}", dark), SHAPES[slot]) for rows, slot in groups]
-        return [*dots, _dots(x[[picked]], y[[picked]], text("stage.picked"), color("test", dark), "circle-open", 20)]
+        dots = [
+            _dots(x[rows], y[rows], names[slot], color(f"class{slot}", dark), SHAPES[slot])
+            for rows, slot in groups
+        ]
+        return [
+            *dots,
+            _dots(
+                x[[picked]],
+                y[[picked]],
+                text("stage.picked"),
+                color("test", dark),
+                "circle-open",
+                20,
+            ),
+        ]
 
     if z.shape[1] > 1:
         h = np.linspace(0.01, 1, 100)
         has_curve = run.loss.name == "cross_entropy" and run.settings.model != "one_vs_all"
         curve = [_line(h, -np.log(h), "−ln h", ink)] if has_curve else []
-        return [figure(curve + scatter(own, losses), text("loss_view.own"), text("loss_view.loss"), legend=_LEGEND_ABOVE)]
+        return [
+            figure(
+                curve + scatter(own, losses),
+                text("loss_view.own"),
+                text("loss_view.loss"),
+                legend=_LEGEND_ABOVE,
+            )
+        ]
     reach = max(4, min(np.abs(z).max(), 1e12))
-    zs = np.unique(np.r_[np.linspace(-reach, reach, 60), np.linspace(-6, 6, 80).clip(-reach, reach)])
+    zs = np.unique(
+        np.r_[np.linspace(-reach, reach, 60), np.linspace(-6, 6, 80).clip(-reach, reach)]
+    )
     hs, h = run.loss.hypothesis(zs), run.loss.hypothesis(z[:, 0])
     names = ("½h²", "½(1 − h)²") if run.loss.name == "squared_error" else ("−ln(1 − h)", "−ln h")
     curves = [
-        _line(hs, run.loss.cost(zs, np.array(k)), f"y = {k}: {names[k]}", color(f"class{slot}", dark), "dot")
+        _line(
+            hs,
+            run.loss.cost(zs, np.array(k)),
+            f"y = {k}: {names[k]}",
+            color(f"class{slot}", dark),
+            "dot",
+        )
         for k, slot in enumerate(study.sample.present)
     ]
     bare = [trace | {"showlegend": False} for trace in scatter(h, losses)]
-    top = {"range": [-0.03 * losses.max(), 1.1 * max(losses.max(), float(run.loss.cost(np.array(3.0), np.array(0))))]}
+    top = {
+        "range": [
+            -0.03 * losses.max(),
+            1.1 * max(losses.max(), float(run.loss.cost(np.array(3.0), np.array(0)))),
+        ]
+    }
     return [
         figure([_line(zs, hs, "σ(z)", ink), *scatter(z[:, 0], h)], "z", "h", legend=_LEGEND_ABOVE),
         figure(curves + bare, "h", text("loss_view.loss"), legend=_LEGEND_ABOVE, yaxis=top),
@@ -134,20 +206,32 @@ def loss_curves(study: Study, run: Run, step: int, picked: int, dark: bool) -> l
 
 def roc_curve(truth: Array, scores: Array, now: Confusion, dark: bool) -> go.Figure:
     alarms, hits = roc(truth, scores)
-    area = number(np.trapezoid(hits, alarms), 3)
+    area = number(float(np.trapezoid(hits, alarms)), 3)
     drawn = np.unique(np.linspace(0, len(hits) - 1, 2000).astype(int))
     traces = [
         _line([0, 1], [0, 1], text("threshold.chance"), color("muted", dark), "dot"),
         _line(alarms[drawn], hits[drawn], text("threshold.roc", area=area), color("ink", dark)),
-        _dots([now.false_alarm_rate], [now.recall], text("setting.threshold"), color("wrong", dark), "circle", 12),
+        _dots(
+            [now.false_alarm_rate],
+            [now.recall],
+            text("setting.threshold"),
+            color("wrong", dark),
+            "circle",
+            12,
+        ),
     ]
-    return figure(traces, text("threshold.false_alarms"), text("threshold.recall"), legend=_LEGEND_ABOVE)
+    return figure(
+        traces, text("threshold.false_alarms"), text("threshold.recall"), legend=_LEGEND_ABOVE
+    )
 
 
 def duel(accuracies: Array, dark: bool) -> go.Figure:
+    gaussian, logistic = 100 * accuracies.T
     ends = [100 * accuracies.min() - 1, 100 * accuracies.max() + 1]
     traces = [
         _line(ends, ends, text("duel.tie"), color("muted", dark), "dot"),
-        _dots(*100 * accuracies.T[::-1], text("duel.one_sample"), color("test", dark), "circle"),
+        _dots(logistic, gaussian, text("duel.one_sample"), color("test", dark), "circle"),
     ]
-    return figure(traces, text("duel.logistic_axis"), text("duel.gaussian_axis"), legend=_LEGEND_ABOVE)
+    return figure(
+        traces, text("duel.logistic_axis"), text("duel.gaussian_axis"), legend=_LEGEND_ABOVE
+    )

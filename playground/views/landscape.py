@@ -60,7 +60,9 @@ class Landscape:
 
     @cached_property
     def size(self) -> int:
-        each = work.evaluation(self.run.model, self.objective.m) - work.evaluation(self.run.model, 0)
+        each = work.evaluation(self.run.model, self.objective.m) - work.evaluation(
+            self.run.model, 0
+        )
         return int(np.clip(np.sqrt(60_000 / each), 15, 51))
 
     @property
@@ -105,9 +107,11 @@ def landscape_panel(playback: Playback) -> Json:
     layers = [
         scene.shading(heights, scene.ramp(0, 1, lambda z: 1 - z), ["muted", "test"], []),
         scene.contour(heights, (np.linspace(0.2, 1, 12) ** 2).tolist(), stroke("muted", 0.8)),
-        scene.curve(*path, stroke("ink", 1.8), drawn),
-        scene.marker(*path[:, 0], "ink", "ring", text=text("landscape.start")),
-        scene.marker(*now, "wrong", "dot"),
+        scene.curve(path[0], path[1], stroke("ink", 1.8), drawn),
+        scene.marker(path[0, 0], path[1, 0], "ink", "ring", text=text("landscape.start")),
+        scene.marker(now[0], now[1], "wrong", "dot"),
     ]
     x, y = (scene.axis(name, ends) for name, ends in zip(land.names, land.extent, strict=True))
-    return scene.panel("landscape", "middle", x, y, layers, title=land.caption, square=True, clicks="start")
+    return scene.panel(
+        "landscape", "middle", x, y, layers, title=land.caption, square=True, clicks="start"
+    )

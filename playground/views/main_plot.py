@@ -9,7 +9,7 @@ from playground.data import gallery
 from playground.drawing import OUTLIER_ID
 from playground.fitting import COVARIANCES, is_plain
 from playground.learn import Array
-from playground.learn.features import Distance
+from playground.learn.features import Distance, symbol
 from playground.learn.generative import Coins, class_moments
 from playground.learn.losses import sigmoid
 from playground.run import Run
@@ -87,7 +87,7 @@ class MainPlot:
         return scene.panel("plot", "main", x, y, self.layers, title=title, square=square)
 
     def _axis_name(self, place: int) -> str:
-        name, letter = self.study.sample.input_names[place], words.symbol("x", place + 1)
+        name, letter = self.study.sample.input_names[place], symbol("x", place + 1)
         return name if name == letter else f"{letter}: {name}"
 
     def _key(self, style: Json, label: str | list[str]) -> None:
@@ -103,7 +103,9 @@ class MainPlot:
         self.has_boundary = self._is_divided(playback)
         if self.plane.is_line:
             self._curves(playback)
-        self.layers.append(scene.contour(scores, [level], stroke("ink", 1.5) if self.plane.is_line else BOUNDARY))
+        self.layers.append(
+            scene.contour(scores, [level], stroke("ink", 1.5) if self.plane.is_line else BOUNDARY)
+        )
         name = words.model_name(study.settings)
         if only is not None:
             name = text("legend.one_class", name=study.sample.name_of(only))
@@ -180,12 +182,19 @@ class MainPlot:
         """Each class's mean, and its Gaussian at one and two standard deviations."""
         shape = COVARIANCES.get(run.settings.model)
         terms, sample = run.features.terms, self.study.sample
-        if not shape or isinstance(run.density, Coins) or not is_plain(terms) or len(terms) != sample.inputs:
+        if (
+            not shape
+            or isinstance(run.density, Coins)
+            or not is_plain(terms)
+            or len(terms) != sample.inputs
+        ):
             return
         training = ~run.is_test
         points = run.data.points[training][:, self.plane.axes]
         turn = np.linspace(0, 2 * np.pi, 61)
-        moments = zip(sample.present, *class_moments(points, run.data.y[training], shape), strict=True)
+        moments = zip(
+            sample.present, *class_moments(points, run.data.y[training], shape), strict=True
+        )
         for slot, prior, mean, covariance in moments:
             color, widths, axes = f"class{slot}", *np.linalg.eigh(covariance)
             reach = axes * np.sqrt(np.maximum(widths, 0))
@@ -208,17 +217,29 @@ class MainPlot:
         marks = []
         if self.playback:
             marks.append(scene.mark(self.playback.wrong(rows), "circle", "wrong"))
-            self.legend.append({"shape": "circle", "color": "wrong", "text": text("legend.mistake")})
+            self.legend.append(
+                {"shape": "circle", "color": "wrong", "text": text("legend.mistake")}
+            )
         if study.baseline:
             marks.append(scene.mark(study.baseline.wrong[rows], "tick", "line"))
-            self.legend.append({"shape": "tick", "color": "line", "text": text("legend.line_mistake")})
+            self.legend.append(
+                {"shape": "tick", "color": "line", "text": text("legend.line_mistake")}
+            )
         if sample.is_test.any():
-            self.legend.append({"shape": "triangle-up", "color": "muted", "text": text("legend.test_point")})
+            self.legend.append(
+                {"shape": "triangle-up", "color": "muted", "text": text("legend.test_point")}
+            )
         ids = sample.ids[rows].astype(np.uint32)
-        self.layers.append(scene.points(points[:, 0], y, slots, sample.is_test[rows], marks, ids=ids))
+        self.layers.append(
+            scene.points(points[:, 0], y, slots, sample.is_test[rows], marks, ids=ids)
+        )
         if len(rows) <= FEW_POINTS:  # a stack of points would pass for one
             stacks = Counter(zip(points[:, 0].tolist(), y.tolist(), strict=True))
-            self.layers += [scene.label(*at, f"×{count}", "ink", "below") for at, count in stacks.items() if count > 1]
+            self.layers += [
+                scene.label(x1, x2, f"×{count}", "ink", "below")
+                for (x1, x2), count in stacks.items()
+                if count > 1
+            ]
         for row in np.flatnonzero(ids == OUTLIER_ID):
             outlier = scene.label(points[row, 0], y[row], text("stage.outlier"), "ink", "below")
             self.layers.append(outlier | {"follows": OUTLIER_ID})
@@ -227,17 +248,35 @@ class MainPlot:
         study, run = self.study, playback.run
         for term in run.features.terms:
             if isinstance(term, Distance):
-                handle = ["landmarks", term.number - 1]
-                self.layers.append(scene.marker(*term.landmark, "ink", "star", text=term.name, handle=handle))
+                (x1, x2), handle = term.landmark, ["landmarks", term.number - 1]
+                self.layers.append(
+                    scene.marker(x1, x2, "ink", "star", text=term.name, handle=handle)
+                )
         if (at := probe_point(study)) is not None:
-            height = at[0, -1] if not self.plane.is_line else run.hypothesis(playback.scores(at))[:, 0, -1]
+            height = (
+                at[0, -1]
+                if not self.plane.is_line
+                else run.hypothesis(playback.scores(at))[:, 0, -1]
+            )
             caption = text("stage.probe")
-            self.layers.append(scene.marker(at[0, 0], height, "test", "diamond", text=caption, side="above", handle=["probe", 0]))
+            self.layers.append(
+                scene.marker(
+                    at[0, 0],
+                    height,
+                    "test",
+                    "diamond",
+                    text=caption,
+                    side="above",
+                    handle=["probe", 0],
+                )
+            )
         if study.settings.view == "loss" and run.is_binary:
             row = picked_row(study)
             x, *rest = run.data.points[row, self.plane.axes]
             y = rest[0] if rest else run.data.y[row]
-            self.layers.append(scene.marker(x, y, "test", "ring", text=text("stage.picked"), side="below"))
+            self.layers.append(
+                scene.marker(x, y, "test", "ring", text=text("stage.picked"), side="below")
+            )
 
 
 def probe_point(study: Study) -> Array | None:

@@ -1,8 +1,9 @@
 """One update in numbers, worked out by the very functions that training calls."""
 
 import inspect
+from collections.abc import Callable
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,10 +44,17 @@ def working(run: Run, step: int, output: int = 0) -> Working:
 
     slope = "(h − y)h(1 − h)" if run.loss.name == "squared_error" else "h − y"
     lines = [
-        [str(rows[i] + 1), numbers(X[i], 3), number(y[i, output]), number(z[i, output], 3),
-         number(h[i], 3), number(error[i], 3), numbers(error[i] * X[i], 3)]
+        [
+            str(rows[i] + 1),
+            numbers(X[i], 3),
+            number(y[i, output]),
+            number(z[i, output], 3),
+            number(h[i], 3),
+            number(error[i], 3),
+            numbers(error[i] * X[i], 3),
+        ]
         for i in range(min(len(rows), SHOWN_POINTS))
-    ]  # fmt: skip
+    ]
     mean = numbers(layer_gradient(X, error), 3)
     lines.append([text("step.mean", count=f"{len(rows):,}"), *[""] * 5, mean])
     header = [text("step.point"), "x", "y", "z", "h", slope, f"({slope}) x"]
@@ -73,7 +81,8 @@ def working(run: Run, step: int, output: int = 0) -> Working:
     if inputs[-1].shape[1] > SHOWN_WEIGHTS:
         notes.append(text("step.first_weights", count=SHOWN_WEIGHTS))
     notes.append(text("step.last" if step == run.steps else "step.hint"))
-    code = [run.loss.hypothesis, run.loss.error, layer_gradient, OPTIMIZERS[settings.optimizer].path]
-    code[3:3] = [] if model.is_linear else [Network.backward]
+    code: list[Callable[..., Any]] = [run.loss.hypothesis, run.loss.error, layer_gradient]
+    code += [] if model.is_linear else [Network.backward]
+    code.append(OPTIMIZERS[settings.optimizer].path)
     source = "\n".join(inspect.cleandoc("\n" + inspect.getsource(part)) + "\n" for part in code)
     return Working(points, Table(text("step.update"), columns, update), notes, source)

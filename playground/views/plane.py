@@ -49,7 +49,7 @@ class Plane:
         return points
 
     def ticks(self, size: int) -> Array:
-        return np.linspace(*self.extent[0], size)
+        return ticks(self.extent, size)[0]
 
     def grid(self, size: int) -> tuple[Array, tuple[int, int]]:
         """Points row by row from the bottom, and the grid's shape."""
@@ -62,7 +62,9 @@ class Plane:
         points, shape = self.grid(size)
         return as_sheets(playback.run, playback.scores(points, last_only), shape)
 
-    def field(self, playback: Playback, focus: int | None = None, size: int | None = None) -> scene.Json:
+    def field(
+        self, playback: Playback, focus: int | None = None, size: int | None = None
+    ) -> scene.Json:
         pick = slice(None) if focus is None else slice(focus, focus + 1)
         coarse = size or (LINE_SAMPLES if self.is_line else grid_size(playback.run))
         if coarse == 2 or self.is_line or size:
@@ -73,8 +75,13 @@ class Plane:
         return scene.field(self.sheets(playback, coarse)[:, pick], self.extent, final)
 
 
+def ticks(extent: Array, size: int) -> Array:
+    """Evenly spaced values, a row for each axis."""
+    return np.linspace(extent[:, 0], extent[:, 1], size).T
+
+
 def lattice(extent: Array, size: int) -> Array:
-    across, up = np.meshgrid(np.linspace(*extent[0], size), np.linspace(*extent[1], size))
+    across, up = np.meshgrid(*ticks(extent, size))
     return np.array([across.ravel(), up.ravel()]).T
 
 
@@ -88,5 +95,7 @@ def grid_size(run: Run) -> int:
     terms = run.features.terms
     if run.has_theta and run.is_binary and is_plain(terms):
         return 2
-    gentle = run.model.is_linear and all(isinstance(t, Product) and len(t.inputs) < 3 for t in terms)
+    gentle = run.model.is_linear and all(
+        isinstance(t, Product) and len(t.inputs) < 3 for t in terms
+    )
     return 34 if gentle else 56

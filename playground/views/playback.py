@@ -18,7 +18,9 @@ def key_steps(last: int, count: int = FRAMES, also: tuple[int, ...] = ()) -> Arr
         return np.arange(last + 1)
     dense = min(EVERY_STEP_UNTIL, count // 3)
     later = dense + np.geomspace(dense, last, count - dense) - dense
-    return np.unique(np.r_[np.arange(dense), np.rint(later), [s for s in also if s < last]].astype(int))
+    return np.unique(
+        np.r_[np.arange(dense), np.rint(later), [s for s in also if s < last]].astype(int)
+    )
 
 
 def scores_at(run: Run, X: Array, steps: Array) -> Array:

@@ -61,7 +61,7 @@ def stroke(color: str, width: float = 2, dash: tuple[int, ...] = (), opacity: fl
 
 
 def shading(scores: Json, shades: Json, colors: list[str], reads: list[str]) -> Json:
-    """One sheet takes the second colour where its tint is positive; of several, the top one wins."""
+    """One sheet takes the second colour where its tint is positive; of several, the top wins."""
     return {"kind": "shading", "field": scores, "ramp": shades, "colors": colors, "reads": reads}
 
 

@@ -4,9 +4,8 @@ import numpy as np
 
 from playground.data.sample import padded
 from playground.fitting import is_plain
-from playground.learn import Array
+from playground.learn import Array, with_intercept
 from playground.learn.network import layer_scores
-from playground.learn import with_intercept
 from playground.run import against_first
 from playground.study import Study
 from playground.text import text
@@ -55,10 +54,15 @@ def feature_space(study: Study, plane: Plane, playback: Playback) -> Json | None
         class_shading(study, run, scores),
         scene.curve(warped[..., 0], warped[..., 1], stroke("muted", 1, opacity=0.45)),
         scene.contour(scores, [run.level(playback.threshold)], BOUNDARY),
-        scene.points(places[..., 0], places[..., 1], sample.slots[rows], sample.is_test[rows], marks),
+        scene.points(
+            places[..., 0], places[..., 1], sample.slots[rows], sample.is_test[rows], marks
+        ),
     ]
     x, y = (scene.axis(name, ends) for name, ends in zip(names, extent, strict=True))
-    title = text("stage.feature_space" if len(rows) == len(run.data) else "stage.feature_space_sample", count=len(rows))
+    title = text(
+        "stage.feature_space" if len(rows) == len(run.data) else "stage.feature_space_sample",
+        count=len(rows),
+    )
     return scene.panel("feature-space", "middle", x, y, layers, title=title)
 
 
@@ -78,7 +82,9 @@ def by_score(study: Study, playback: Playback) -> Json | None:
         return None
     rows = sample.shown
     z = playback.scores(run.data.points[rows])[..., 0]
-    low, high = padded(np.append(z[-1], run.level() + np.array([-1, 1]))[:, None].clip(-1e25, 1e25))[0]
+    low, high = padded(
+        np.append(z[-1], run.level() + np.array([-1, 1]))[:, None].clip(-1e25, 1e25)
+    )[0]
     xs = np.linspace(low, high, 200)
     marks = [scene.mark(playback.wrong(rows), "circle", "wrong")]
     layers = [

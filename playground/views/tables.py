@@ -32,19 +32,30 @@ def _feature_names(study: Study, run: Run) -> list[str]:
     """Each weight's feature, with the input's own name where the feature is just that input."""
     named = {symbol("x", place + 1): name for place, name in enumerate(study.sample.input_names)}
     terms = words.term_names(run)
-    return [text("weights.intercept"), *(f"{t}: {named[t]}" if named.get(t, t) != t else t for t in terms)]
+    return [
+        text("weights.intercept"),
+        *(f"{t}: {named[t]}" if named.get(t, t) != t else t for t in terms),
+    ]
 
 
 def _accuracy_rows(runs: list[Run | None]) -> list[list[str]]:
     rows = [[text("table.accuracy"), *(percent(run.accuracy() if run else None) for run in runs)]]
     if any(run and run.is_test.any() for run in runs):
-        rows.append([text("table.test_accuracy"), *(percent(run.accuracy(True) if run else None) for run in runs)])
+        rows.append(
+            [
+                text("table.test_accuracy"),
+                *(percent(run.accuracy(True) if run else None) for run in runs),
+            ]
+        )
     return rows
 
 
 def reference(study: Study, ours: Run, check: Check) -> Table:
     runs = [ours, check.run] if check.run else [ours]
-    rows = [[text("stage.cost"), *(number(run.costs[-1], 9) for run in runs)], *_accuracy_rows([*runs])]
+    rows = [
+        [text("stage.cost"), *(number(run.costs[-1], 9) for run in runs)],
+        *_accuracy_rows([*runs]),
+    ]
     if ours.has_theta:
         thetas = [np.atleast_2d(run.theta) for run in runs]
         if ours.settings.model in ("logistic", "softmax", "gaussian") and not ours.is_binary:
@@ -52,7 +63,12 @@ def reference(study: Study, ours: Run, check: Check) -> Table:
         features = _feature_names(study, ours)
         for k, j in list(np.ndindex(thetas[0].shape))[:MOST_ROWS]:
             owner = "" if ours.is_binary else study.sample.name_of(k) + " "
-            rows.append([f"{owner}{symbol('θ', j)} ({features[j]})", *(words.weight(theta[k, j]) for theta in thetas)])
+            rows.append(
+                [
+                    f"{owner}{symbol('θ', j)} ({features[j]})",
+                    *(words.weight(theta.item(k, j)) for theta in thetas),
+                ]
+            )
     header = ["", text("reference.ours"), f"scikit-learn {check.estimator}"][: len(runs) + 1]
     return Table(text("reference.caption"), header, rows)
 
@@ -62,12 +78,20 @@ def differences(study: Study) -> Table:
     settings = [study.settings, *(pin.settings for pin in study.pins)]
     runs = [study.run, *(pin.run for pin in study.pins)]
     rows = [[text(f"setting.{name}"), *cells] for name, cells in words.differing(settings).items()]
-    rows.append([text("table.outcome"), *(text(f"outcome.{run.outcome}") if run else "—" for run in runs)])
+    rows.append(
+        [text("table.outcome"), *(text(f"outcome.{run.outcome}") if run else "—" for run in runs)]
+    )
     rows.append([text("table.steps"), *(f"{run.steps:,}" if run else "—" for run in runs)])
-    for loss in dict.fromkeys(cost_name(run) for run in runs if run):  # a row each: they do not compare
+    for loss in dict.fromkeys(
+        cost_name(run) for run in runs if run
+    ):  # a row each: they do not compare
         costs = [number(run.costs[-1]) if run and cost_name(run) == loss else "—" for run in runs]
         rows.append([text("stage.cost_title", loss=loss), *costs])
-    header = ["", text("compare.now"), *(text("compare.pin", number=pin.number) for pin in study.pins)]
+    header = [
+        "",
+        text("compare.now"),
+        *(text("compare.pin", number=pin.number) for pin in study.pins),
+    ]
     return Table(text("compare.caption"), header, rows + _accuracy_rows(runs))
 
 
@@ -85,8 +109,16 @@ def race(racers: list[Racer]) -> Table:
 def confusion(study: Study, counts: Confusion, caption: str) -> Table:
     no, yes = study.sample.name_of(0), study.sample.name_of(1)
     rows = [
-        [text("threshold.really", name=yes), str(counts.true_positives), str(counts.false_negatives)],
-        [text("threshold.really", name=no), str(counts.false_positives), str(counts.true_negatives)],
+        [
+            text("threshold.really", name=yes),
+            str(counts.true_positives),
+            str(counts.false_negatives),
+        ],
+        [
+            text("threshold.really", name=no),
+            str(counts.false_positives),
+            str(counts.true_negatives),
+        ],
     ]
     return Table(caption, ["", *(text("threshold.called", name=name) for name in (yes, no))], rows)
 
@@ -94,17 +126,30 @@ def confusion(study: Study, counts: Confusion, caption: str) -> Table:
 def weights(study: Study, run: Run, step: int) -> list[Table]:
     if run.density is not None:
         return []
-    caption = text("weights.caption", step=f"{step:,}") if run.settings.is_trained else text("weights.derived")
+    caption = (
+        text("weights.caption", step=f"{step:,}")
+        if run.settings.is_trained
+        else text("weights.derived")
+    )
     if run.has_theta:
         theta = np.atleast_2d(run.theta_at(step))
         header = ["θ"] if run.is_binary else [study.sample.name_of(k) for k in range(len(theta))]
         rows = zip(_feature_names(study, run), theta.T, strict=True)
-        return [Table(caption, ["", *header], [[name, *map(words.weight, row)] for name, row in rows])]
+        return [
+            Table(caption, ["", *header], [[name, *map(words.weight, row)] for name, row in rows])
+        ]
     tables, sources = [], _feature_names(study, run)
     for depth, layer in enumerate(run.model.layers(run.weights_at(step)), start=1):
         units = [words.unit_name(run, depth, unit) for unit in range(len(layer))]
-        cells = [[name, *(number(value, 3) for value in row)] for name, row in zip(sources, layer.T, strict=True)]
-        tables.append(Table(caption if depth == 1 else text("weights.layer", layer=depth), ["", *units], cells))
+        cells = [
+            [name, *(number(value, 3) for value in row)]
+            for name, row in zip(sources, layer.T, strict=True)
+        ]
+        tables.append(
+            Table(
+                caption if depth == 1 else text("weights.layer", layer=depth), ["", *units], cells
+            )
+        )
         sources = [sources[0], *units]
     return tables
 
@@ -122,18 +167,31 @@ def generative(study: Study, run: Run) -> list[Table]:
     for j, term in enumerate(terms[:MOST_ROWS]):
         if isinstance(run.density, Coins):
             cut = run.density.cuts[j]
-            event = f"{term} = 1" if np.isin(features[:, j], (0, 1)).all() else f"{term} > {number(cut)}"
-            rows.append([text("bayes_table.given", event=event), *map(number, run.density.chances[:, j])])
+            event = (
+                f"{term} = 1"
+                if np.isin(features[:, j], (0, 1)).all()
+                else f"{term} > {number(cut)}"
+            )
+            rows.append(
+                [text("bayes_table.given", event=event), *map(number, run.density.chances[:, j])]
+            )
             continue
         rows.append([text("bayes_table.mean", name=term), *map(number, means[:, j])])
         if shape == "diagonal" or len(terms) > 4:
-            rows.append([text("bayes_table.variance", name=term), *map(number, covariances[:, j, j])])
+            rows.append(
+                [text("bayes_table.variance", name=term), *map(number, covariances[:, j, j])]
+            )
     if shape != "diagonal" and len(terms) <= 4:
-        rows += [[text("bayes_table.covariance", name=term), *map(numbers, covariances[:, j])] for j, term in enumerate(terms)]
+        rows += [
+            [text("bayes_table.covariance", name=term), *map(numbers, covariances[:, j])]
+            for j, term in enumerate(terms)
+        ]
     tables = [Table(text("bayes_table.caption"), header, rows)]
     if shape == "diagonal":
         at = probe_point(study)
-        tables.append(_naive_working(run, header, priors, run.data.points[:1] if at is None else at))
+        tables.append(
+            _naive_working(run, header, priors, run.data.points[:1] if at is None else at)
+        )
     return tables
 
 
@@ -148,10 +206,19 @@ def _naive_working(run: Run, header: list[str], priors: np.ndarray, at: np.ndarr
         _, means, covariances = class_moments(features, run.data.y[training], "diagonal")
         variances = covariances.diagonal(axis1=1, axis2=2)
         with np.errstate(all="ignore"):  # a feature that never varies has no density to show
-            factors = np.exp(-((values - means) ** 2) / variances / 2) / np.sqrt(2 * np.pi * variances)
+            factors = np.exp(-((values - means) ** 2) / variances / 2) / np.sqrt(
+                2 * np.pi * variances
+            )
     rows = [[text("bayes_table.prior"), *map(number, priors)]]
-    for term, value, factor in list(zip(words.term_names(run), values, factors.T, strict=True))[:MOST_ROWS]:
-        rows.append(["× " + text("bayes_table.given", event=f"{term} = {number(value)}"), *map(number, factor)])
+    for term, value, factor in list(zip(words.term_names(run), values, factors.T, strict=True))[
+        :MOST_ROWS
+    ]:
+        rows.append(
+            [
+                "× " + text("bayes_table.given", event=f"{term} = {number(value)}"),
+                *map(number, factor),
+            ]
+        )
     with np.errstate(all="ignore"):
         rows.append([text("bayes_table.product"), *map(number, priors * factors.prod(axis=1))])
     rows.append([text("bayes_table.posterior"), *map(words.chance, run.predict_proba(at)[0])])

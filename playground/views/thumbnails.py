@@ -30,7 +30,9 @@ def of_dataset(name: str) -> str:
     except InputError:  # it says what is wrong when it is picked
         return ""
     every = len(sample.data) // 300 | 1
-    unit = (sample.data.points[::every, :2] - sample.ranges[:2, 0]) / np.ptp(sample.ranges[:2], axis=1)
+    unit = (sample.data.points[::every, :2] - sample.ranges[:2, 0]) / np.ptp(
+        sample.ranges[:2], axis=1
+    )
     slots = sample.slots[::every]
     if sample.inputs == 1:
         unit = np.column_stack([unit, 0.25 + 0.5 * slots / max(slots.max(), 1)])
@@ -58,8 +60,9 @@ def of_term(name: str) -> str:
 
 
 def style(key: str, pictures: list[str]) -> str:
+    button = f'[class*="st-key-{key}-"] button'
     rules = (
-        f'[class*="st-key-{key}-"] button:nth-of-type({place})::before{{background-image:url({picture})}}'
+        f"{button}:nth-of-type({place})::before{{background-image:url({picture})}}"
         for place, picture in enumerate(pictures, start=1)
         if picture
     )

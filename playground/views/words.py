@@ -95,7 +95,15 @@ def hypotheses(run: Run, steps: Array, class_names: list[str]) -> list[str]:
     if len(class_names) > 4 or len(names) > 3:
         return [f"{head}\n{text('formula.see_weights')}"] * len(steps)
     return [
-        "\n".join([head, *(f"z({name}) = {linear_form(row, names, 3)}" for name, row in zip(class_names, rows, strict=True))])
+        "\n".join(
+            [
+                head,
+                *(
+                    f"z({name}) = {linear_form(row, names, 3)}"
+                    for name, row in zip(class_names, rows, strict=True)
+                ),
+            ]
+        )
         for rows in thetas
     ]
 
@@ -180,13 +188,19 @@ def pin_name(place: int, pin: Settings, now: Settings) -> str:
     name = text("compare.pin", number=place)
     for setting, (value, _) in differing([pin, now]).items():
         speaks_for_itself = isinstance(getattr(pin, setting), str)
-        return f"{name}: {value}" if speaks_for_itself else f"{name}: {text(f'setting.{setting}')} {value}"
+        return (
+            f"{name}: {value}"
+            if speaks_for_itself
+            else f"{name}: {text(f'setting.{setting}')} {value}"
+        )
     return name
 
 
 def applies(name: str, settings: Settings) -> bool:
     """Does this setting have any effect on the run?"""
-    fitted = settings.is_trained or (settings.optimizer == CLOSED_FORM and settings.model == "linear")
+    fitted = settings.is_trained or (
+        settings.optimizer == CLOSED_FORM and settings.model == "linear"
+    )
     training = settings.is_trained and not settings.by_hand
     return {
         "loss": settings.model in ("logistic", "one_vs_all"),
@@ -202,7 +216,8 @@ def applies(name: str, settings: Settings) -> bool:
         "steps": training,
         "more": training,
         "start": settings.is_trained,
-        "weights_seed": training and bool(settings.layers or settings.batch_size or settings.optimizer == "sgd"),
+        "weights_seed": training
+        and bool(settings.layers or settings.batch_size or settings.optimizer == "sgd"),
         "bayes": settings.model == "naive_bayes",
         "smoothing": settings.model == "naive_bayes" and settings.bayes != "gaussian",
     }.get(name, True)

@@ -10,7 +10,19 @@ from tests.driver import ROOT
 from tests.test_lessons import LESSONS
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-LATIN_IN_CHINESE = {"BFGS", "Softmax", "Sigmoid", "Adam", "English", "scikit", "learn", "tanh", "ReLU", "softmax", "dist"}
+LATIN_IN_CHINESE = {
+    "BFGS",
+    "Softmax",
+    "Sigmoid",
+    "Adam",
+    "English",
+    "scikit",
+    "learn",
+    "tanh",
+    "ReLU",
+    "softmax",
+    "dist",
+}
 
 
 @pytest.mark.parametrize("code", ["en", "zh"])
@@ -23,11 +35,15 @@ def test_every_step_of_every_lesson(visit, code):
             expect(side.get_by_role("heading")).to_have_text(str(lesson.title))
             assert f"lesson={lesson.slug}&step={number}" in app.page.url
             words = app.press("reveal").widget("explanation").inner_text()
-            assert not re.search(r"[{}]\w+}|\bnan\b|\*\*", side.inner_text().replace(step.formula, ""))
+            assert not re.search(
+                r"[{}]\w+}|\bnan\b|\*\*", side.inner_text().replace(step.formula, "")
+            )
             assert str(step.explanation).partition("{")[0][:12] in words
             assert app.page.locator(".katex-error, .lp-fault").count() == 0
             if code == "zh":
-                shown = app.stage.inner_text() + side.locator("p").evaluate_all("all => all.map(e => e.innerText).join(' ')")
+                shown = app.stage.inner_text() + side.locator("p").evaluate_all(
+                    "all => all.map(e => e.innerText).join(' ')"
+                )
                 assert set(re.findall(r"[A-Za-z]{4,}", shown)) <= LATIN_IN_CHINESE
             if step is not LESSONS[-1].steps[-1]:
                 app.press("next")
@@ -48,7 +64,9 @@ def test_a_goal_is_noticed_and_the_state_goes_to_the_playground(visit):
 
 def test_a_lesson_does_not_cost_the_drawing(visit):
     app = visit("dataset=rings")
-    app.changing(lambda: app.click_at(2, 2)).press("lessons").press("lesson_xor").press("next").press("previous")
+    app.changing(lambda: app.click_at(2, 2)).press("lessons").press("lesson_xor").press(
+        "next"
+    ).press("previous")
     assert app.press("free_play").data("points") == "201"
 
 
@@ -84,7 +102,9 @@ def test_a_teachers_link_shows_only_chosen_controls(visit):
 
 def test_embedding(visit, server):
     app = visit()
-    app.page.set_content(f'<iframe src="{server.url}/?embed=true&dataset=xor" width="1200" height="740"></iframe>')
+    app.page.set_content(
+        f'<iframe src="{server.url}/?embed=true&dataset=xor" width="1200" height="740"></iframe>'
+    )
     framed = type(app)(app.page, server.url, app.page.frame_locator("iframe")).ready()
     assert framed.changing(lambda: framed.click_at(0.5, 0.5)).data("points") == "201"
 
@@ -94,7 +114,9 @@ def test_every_control_of_the_stage_is_reached_by_tab(visit):
     app.changing(lambda: app.click_at(2, 2)).part("tool-add").focus()
     reached = set()
     for _ in range(22):
-        reached.add(app.stage.evaluate("stage => stage.getRootNode().activeElement?.dataset.testid"))
+        reached.add(
+            app.stage.evaluate("stage => stage.getRootNode().activeElement?.dataset.testid")
+        )
         app.page.keyboard.press("Tab")
     usable = app.stage.locator(":is(button, input, select):visible:enabled")
     assert set(usable.evaluate_all("all => all.map(each => each.dataset.testid)")) <= reached
@@ -103,12 +125,20 @@ def test_every_control_of_the_stage_is_reached_by_tab(visit):
 
 @pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed: run `npm ci`")
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("query", ["", "dataset=iris&hidden=2&view=weights&lang=zh", "lesson=gradient", "degree=99"])
+@pytest.mark.parametrize(
+    "query", ["", "dataset=iris&hidden=2&view=weights&lang=zh", "lesson=gradient", "degree=99"]
+)
 def test_axe_finds_no_serious_fault(visit, query, scheme):
     app = visit(query, color_scheme=scheme)
     app.page.add_script_tag(path=AXE)
-    ours = '.st-key-stage, .stHtml, .stMarkdown, [class*="st-key-dataset-"], [class*="st-key-terms-"]'
+    ours = (
+        '.st-key-stage, .stHtml, .stMarkdown, [class*="st-key-dataset-"], [class*="st-key-terms-"]'
+    )
     found = app.page.evaluate("ours => axe.run(ours)", ours)
     assert found["passes"]
     serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], node["html"][:200], node["failureSummary"]) for each in serious for node in each["nodes"]] == []
+    assert [
+        (each["id"], node["html"][:200], node["failureSummary"])
+        for each in serious
+        for node in each["nodes"]
+    ] == []

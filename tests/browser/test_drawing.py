@@ -148,8 +148,13 @@ def open_project(app, content):
 
 
 def large_project():
-    points = [(FIRST_DRAWN_ID + i, (i * 37 % 900) / 100 - 4.5, (i * 91 % 887) / 100 - 4.5, i % 2) for i in range(4990)]
-    return project.encode(Experiment(opening({"dataset": "blank", "drawing": Drawing().edit(points), "steps": 30})))
+    points = [
+        (FIRST_DRAWN_ID + i, (i * 37 % 900) / 100 - 4.5, (i * 91 % 887) / 100 - 4.5, i % 2)
+        for i in range(4990)
+    ]
+    return project.encode(
+        Experiment(opening({"dataset": "blank", "drawing": Drawing().edit(points), "steps": 30}))
+    )
 
 
 @pytest.mark.parametrize("size", ["small", "large"])
@@ -183,7 +188,10 @@ def test_a_link_gives_another_browser_the_same_theta(visit):
     link = app.settle().press("share").page.locator("code").inner_text()
     assert link == app.page.url
     other = visit(link, locale="zh-CN")
-    assert (other.read("formula"), other.data("points")) == (app.read("formula"), app.data("points"))
+    assert (other.read("formula"), other.data("points")) == (
+        app.read("formula"),
+        app.data("points"),
+    )
     assert "cut off" in visit(link[:-9]).page.get_by_role("alert").first.inner_text()
 
 
@@ -192,7 +200,10 @@ def test_too_much_for_a_link_offers_the_project_file(visit):
     app.changing(lambda: open_project(app, large_project()))
     assert "project file instead" in app.press("share").page.get_by_role("dialog").inner_text()
     assert json.loads(app.download("project")) == json.loads(large_project())
-    assert "only in the browser where it was made" in visit(app.page.url).page.locator(".lp-fault").inner_text()
+    assert (
+        "only in the browser where it was made"
+        in visit(app.page.url).page.locator(".lp-fault").inner_text()
+    )
 
 
 def test_a_damaged_project_leaves_the_work_alone(visit):
@@ -218,6 +229,8 @@ def test_the_picture_and_the_animation(visit, tmp_path, query):
     page.goto((tmp_path / "run.html").as_uri())
     page.locator(".updatemenu-button", has_text="Play").click()
     expect(page.locator(".gtitle")).not_to_contain_text(f"Step {app.read('step')} ")
-    expect(page.locator(".gtitle")).to_contain_text(f"Step {app.read('step')} · Cost J {app.read('cost')}")
+    expect(page.locator(".gtitle")).to_contain_text(
+        f"Step {app.read('step')} · Cost J {app.read('cost')}"
+    )
     assert not [url for url in asked if url.startswith("http")]
     app.faults.clear()  # the app's own page logged being offline

@@ -16,7 +16,11 @@ def test_the_main_job(visit):
     app.pick("dataset", "Rings").pick("terms", "x₁²").pick("terms", "x₂²").nudge("learning_rate", 1)
     expect(app.part("play")).to_have_attribute("data-playing", "true")
     app.part("scrub").fill("5")
-    run = Study(Experiment(opening({"dataset": "rings", "terms": ["x1", "x2", "x1x1", "x2x2"], "learning_rate": 1}))).run
+    run = Study(
+        Experiment(
+            opening({"dataset": "rings", "terms": ["x1", "x2", "x1x1", "x2x2"], "learning_rate": 1})
+        )
+    ).run
     assert (app.data("step"), app.read("cost")) == ("5", words.number(run.costs[5]))
     app.part("play").click()
     expect(app.stage).to_have_attribute("data-step", str(run.steps))
@@ -56,8 +60,11 @@ def test_keyboard_transport_and_reduced_motion(visit):
 def test_playback_needs_no_server_and_the_page_no_other_host(visit):
     app, asked, frames = visit(), [], []
     app.page.on("request", lambda request: asked.append(request.url))
-    app.page.on("websocket", lambda socket: [socket.on(way, frames.append) for way in ("framesent", "framereceived")])
-    app.open("dataset=rings&degree=2&view=landscape")
+    app.page.on(
+        "websocket",
+        lambda socket: [socket.on(way, frames.append) for way in ("framesent", "framereceived")],
+    )
+    app.open("dataset=rings&degree=2&view=landscape&surface=true")
     app.page.locator(".js-plotly-plot").wait_for()
     app.settle()
     traffic = (len(asked), len(frames))
@@ -89,7 +96,9 @@ def test_every_dataset_fits_the_screen(visit, scheme):
             expect(app.part(part)).to_be_in_viewport(ratio=1)
 
 
-@pytest.mark.parametrize("query", ["", "dataset=spiral&hidden=4_2&view=weights", "lesson=gradient&lang=zh"])
+@pytest.mark.parametrize(
+    "query", ["", "dataset=spiral&hidden=4_2&view=weights", "lesson=gradient&lang=zh"]
+)
 def test_nothing_overflows_a_phone(visit, query):
     app = visit(query, **PHONE)
     assert app.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
@@ -140,4 +149,6 @@ def test_a_long_run_shows_progress_and_gives_way(visit):
 
 
 def test_newton_on_a_large_network_is_refused_with_the_reason(visit):
-    assert "Hessian" in visit("dataset=spiral&hidden=8_8_8").select("optimizer", "Newton's method").read("status")
+    assert "Hessian" in visit("dataset=spiral&hidden=8_8_8").select(
+        "optimizer", "Newton's method"
+    ).read("status")

@@ -47,7 +47,9 @@ def test_a_workbook_with_sheets_and_a_choice_of_positive_class(visit):
 def test_pasting_and_an_ambiguous_number(visit):
     app = visit().press("upload")
     app.page.get_by_role("tab", name="Paste").click()
-    app.widget("table_text").locator("textarea").fill("x\ty\n1,234\ta\n2,500\tb\n3,100\ta\n4,000\tb")
+    app.widget("table_text").locator("textarea").fill(
+        "x\ty\n1,234\ta\n2,500\tb\n3,100\ta\n4,000\tb"
+    )
     app.page.keyboard.press("Control+Enter")
     expect(app.page.locator(".lp-fault")).to_contain_text("decimal mark")
     assert app.select("decimal", "1,5").press("use_data").data("points") == "4"
@@ -63,19 +65,28 @@ def test_many_inputs_show_a_slice(visit):
 
 
 def test_names_stay_text_and_rows_stay_private(visit, server):
-    rows = [[*HOSTILE[:2], "label"], *([98765.25 + i, i % 4, HOSTILE[[0, 3, 1][i % 3]]] for i in range(12))]
-    app = visit().upload("odd.xlsx", xlsx(data=[[f" {c}" if isinstance(c, str) else c for c in row] for row in rows]))
+    rows = [
+        [*HOSTILE[:2], "label"],
+        *([98765.25 + i, i % 4, HOSTILE[[0, 3, 1][i % 3]]] for i in range(12)),
+    ]
+    app = visit().upload(
+        "odd.xlsx", xlsx(data=[[f" {c}" if isinstance(c, str) else c for c in row] for row in rows])
+    )
     assert HOSTILE[0] in app.page.get_by_role("dialog").inner_text()
     app.press("use_data")
     for view in ("Weights", "scikit-learn check", "Loss per point", "Table"):
         app.pick("view", view)
-        assert app.page.locator('img[src="x"], .katex, a[href="u"], strong:text-is("b")').count() == 0
+        assert (
+            app.page.locator('img[src="x"], .katex, a[href="u"], strong:text-is("b")').count() == 0
+        )
         if view == "Loss per point":
             expect(app.page.locator(".legendtext").filter(has_text="**b** $x^2$")).to_have_count(1)
     assert HOSTILE[0] in app.part("classes").text_content()
 
     saved = app.press("share").download("project")
-    assert "98765" not in app.page.url + server.log() + str(app.page.evaluate("({...localStorage})"))
+    assert "98765" not in app.page.url + server.log() + str(
+        app.page.evaluate("({...localStorage})")
+    )
     other = visit(app.page.url)
     assert other.data("points") == "0"
     other.changing(lambda: open_project(other, saved))

@@ -15,7 +15,9 @@ def inside(app):
 
 
 def row(app, name):
-    return inside(app).get_by_role("row").filter(has_text=name).first.locator("td").all_inner_texts()
+    return (
+        inside(app).get_by_role("row").filter(has_text=name).first.locator("td").all_inner_texts()
+    )
 
 
 @both
@@ -31,7 +33,9 @@ def test_reference(visit, dataset):
 @both
 def test_compare(visit, dataset):
     app = visit(f"dataset={dataset}&view=compare").press("pin")
-    app.select("optimizer", "Adam").press("pin").select("model", "Linear regression").press("pin").nudge("l2", 1)
+    app.select("optimizer", "Adam").press("pin").select("model", "Linear regression").press(
+        "pin"
+    ).nudge("l2", 1)
     assert row(app, "Optimizer") == ["Adam", "Gradient descent", "Adam", "Adam"]
     assert row(app, "Cost: Cross-entropy")[0] == "—"
     assert app.part("cost-1").is_visible()
@@ -54,9 +58,16 @@ def test_race(visit, dataset):
 def test_landscape(visit, dataset):
     app = visit(f"dataset={dataset}&view=landscape")
     assert "slice" in app.part("landscape").get_attribute("aria-label")
-    expect(inside(app).locator(".legendtext").first).to_have_text("Cross-entropy")
-    left, right, bottom, top = map(float, app.part("landscape").get_attribute("data-ranges").split(","))
-    app.changing(lambda: app.click_at(0.9 * left + 0.1 * right, 0.1 * bottom + 0.9 * top, "landscape"))
+    app.widget("surface").locator("label").click()
+    losses = ["Cross-entropy", "Squared error"][: 2 if dataset == "blobs" else 1]
+    expect(inside(app).locator(".legendtext")).to_have_text(losses)
+    app.settle().part("landscape").scroll_into_view_if_needed()
+    left, right, bottom, top = map(
+        float, app.part("landscape").get_attribute("data-ranges").split(",")
+    )
+    app.changing(
+        lambda: app.click_at(0.9 * left + 0.1 * right, 0.1 * bottom + 0.9 * top, "landscape")
+    )
     assert "start=" in app.page.url
     assert "start=" not in app.press("forget_start").page.url
 
@@ -87,7 +98,9 @@ def test_threshold(visit):
     assert int(row(app, "Really malignant")[0]) > found
     assert "h = 0.01" in app.read("legend")
     assert app.part("plot").screenshot() != picture
-    expect(inside(app.press("more_datasets").pick("dataset", "Four blobs"))).to_contain_text("two classes")
+    expect(inside(app.press("more_datasets").pick("dataset", "Four blobs"))).to_contain_text(
+        "two classes"
+    )
 
 
 @both

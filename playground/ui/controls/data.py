@@ -25,16 +25,31 @@ def has_seed(study: Study) -> bool:
 def dataset(study: Study) -> None:
     names, chosen = list(gallery.entries()), study.settings.dataset
     if not (st.session_state.get("all_datasets") or chosen in names[FIRST_ROWS:]):
-        names = [name for place, name in enumerate(names) if place < FIRST_ROWS or name not in gallery.BUILT_IN]
+        names = [
+            name
+            for place, name in enumerate(names)
+            if place < FIRST_ROWS or name not in gallery.BUILT_IN
+        ]
     if study.experiment.upload is not None or chosen == UPLOAD:
         names.append(UPLOAD)
     # A teacher's file name may hold Markdown; a backslash keeps any punctuation as it is.
     labels = {
-        name: "".join(c if c.isalnum() or c == " " or not c.isascii() else "\\" + c for c in words.dataset_name(name))
+        name: "".join(
+            c if c.isalnum() or c == " " or not c.isascii() else "\\" + c
+            for c in words.dataset_name(name)
+        )
         for name in names
     }
     st.html(thumbnails.style("dataset", [thumbnails.of_dataset(name) for name in names]))
-    widgets.setting(st.pills, "dataset", options=names, format_func=labels.get, required=True, width="stretch", label_visibility="collapsed")
+    widgets.setting(
+        st.pills,
+        "dataset",
+        options=names,
+        format_func=labels.get,
+        required=True,
+        width="stretch",
+        label_visibility="collapsed",
+    )
 
 
 def resample(study: Study) -> None:
@@ -45,7 +60,9 @@ def resample(study: Study) -> None:
 
 def samples(study: Study) -> None:
     if is_generated(study):
-        widgets.ladder("samples", (6, 10, 20, 30, 50, 80, 100, 200, 300, 500, 1000, 2000, 5000), str)
+        widgets.ladder(
+            "samples", (6, 10, 20, 30, 50, 80, 100, 200, 300, 500, 1000, 2000, 5000), str
+        )
 
 
 def noise(study: Study) -> None:
@@ -59,7 +76,9 @@ def test_fraction(study: Study) -> None:
 
 def seed(study: Study) -> None:
     if has_seed(study):
-        widgets.setting(st.number_input, "seed", min_value=0, max_value=int(bounds("seed").high), required=True)
+        widgets.setting(
+            st.number_input, "seed", min_value=0, max_value=int(bounds("seed").high), required=True
+        )
 
 
 def baseline(study: Study) -> None:
@@ -69,6 +88,8 @@ def baseline(study: Study) -> None:
 
 def outlier(study: Study) -> None:
     has_own_points = study.settings.dataset != gallery.BLANK and not study.is_empty
-    is_wanted = study.settings.baseline or study.settings.outlier or study.settings.model == "linear"
+    is_wanted = (
+        study.settings.baseline or study.settings.outlier or study.settings.model == "linear"
+    )
     if has_own_points and study.sample.inputs <= 2 and (is_wanted or current().controls):
         widgets.slider("outlier", 0.25, help=text("help.outlier"), format="%.2f")

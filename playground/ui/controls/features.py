@@ -35,18 +35,29 @@ def terms(study: Study) -> None:
             picked["landmarks"] = [_place(study, 0.3, 0.3), _place(study, 0.7, 0.7)]
         return picked
 
-    labels = {name: TERMS[name].name if name in TERMS else text("setting.distance") for name in names}
+    labels = {
+        name: TERMS[name].name if name in TERMS else text("setting.distance") for name in names
+    }
     st.html(thumbnails.style("terms", [thumbnails.of_term(name) for name in names]))
     widgets.tie(
-        st.pills, "terms", text("setting.terms"), [name for name in names if name in settings.terms],
-        changes, options=names, format_func=labels.get, selection_mode="multi", width="stretch",
+        st.pills,
+        "terms",
+        text("setting.terms"),
+        [name for name in names if name in settings.terms],
+        changes,
+        options=names,
+        format_func=labels.get,
+        selection_mode="multi",
+        width="stretch",
         label_visibility="collapsed",
-    )  # fmt: skip
+    )
 
 
 def _place(study: Study, across: float, up: float) -> list[float]:
     ranges = zip(study.sample.ranges.tolist(), (across, up), strict=True)
-    return [round(low + share * (high - low), decimals(high - low)) for (low, high), share in ranges]
+    return [
+        round(low + share * (high - low), decimals(high - low)) for (low, high), share in ranges
+    ]
 
 
 def degree(study: Study) -> None:
@@ -64,14 +75,22 @@ def landmarks(study: Study) -> None:
 
     def resized(count: int) -> dict[str, Any]:
         turns = np.arange(len(marks), count) * 2.4  # spread around the middle
-        more = [_place(study, 0.5 + 0.3 * math.cos(turn), 0.5 + 0.3 * math.sin(turn)) for turn in turns]
+        more = [
+            _place(study, 0.5 + 0.3 * math.cos(turn), 0.5 + 0.3 * math.sin(turn)) for turn in turns
+        ]
         return {"landmarks": [*marks[:count], *more]}
 
     with st.popover(text("setting.landmarks"), width="stretch", size="small"):
         widgets.tie(
-            st.number_input, "landmarks", text("setting.landmark_count"), len(marks), resized,
-            min_value=1, max_value=limits.LANDMARKS, required=True,
-        )  # fmt: skip
+            st.number_input,
+            "landmarks",
+            text("setting.landmark_count"),
+            len(marks),
+            resized,
+            min_value=1,
+            max_value=limits.LANDMARKS,
+            required=True,
+        )
         for index, mark in enumerate(marks):
             for axis, column in enumerate(st.columns(2)):
 
@@ -82,7 +101,16 @@ def landmarks(study: Study) -> None:
 
                 with column:
                     label = f"{symbol('d', index + 1)}: {symbol('x', axis + 1)}"
-                    widgets.tie(st.number_input, f"landmark{index}{axis}", label, mark[axis], moved, step=0.1, format="%g", required=True)
+                    widgets.tie(
+                        st.number_input,
+                        f"landmark{index}{axis}",
+                        label,
+                        mark[axis],
+                        moved,
+                        step=0.1,
+                        format="%g",
+                        required=True,
+                    )
 
 
 def hidden(study: Study) -> None:
@@ -93,7 +121,15 @@ def hidden(study: Study) -> None:
     def resized(count: int) -> dict[str, Any]:
         return {"hidden": (layers + (layers[-1:] or (FIRST_UNITS,)) * count)[:count]}
 
-    widgets.tie(st.slider, "hidden", text("setting.hidden"), len(layers), resized, min_value=0, max_value=limits.HIDDEN_LAYERS)
+    widgets.tie(
+        st.slider,
+        "hidden",
+        text("setting.hidden"),
+        len(layers),
+        resized,
+        min_value=0,
+        max_value=limits.HIDDEN_LAYERS,
+    )
     if not layers:
         return
     with st.container(horizontal=True, gap="xsmall", key="units"):
@@ -103,9 +139,24 @@ def hidden(study: Study) -> None:
                 return {"hidden": (*layers[:depth], count, *layers[depth + 1 :])}
 
             label = text("setting.units", layer=depth + 1)
-            widgets.tie(st.selectbox, f"units{depth}", label, units, widened, options=list(range(1, limits.UNITS + 1)), filter_mode=None, width=86)
+            widgets.tie(
+                st.selectbox,
+                f"units{depth}",
+                label,
+                units,
+                widened,
+                options=list(range(1, limits.UNITS + 1)),
+                filter_mode=None,
+                width=86,
+            )
 
 
 def activation(study: Study) -> None:
     if applies("activation", study.settings):
-        widgets.choice("activation", list(ACTIVATIONS), st.segmented_control, size="small", label_visibility="collapsed")
+        widgets.choice(
+            "activation",
+            list(ACTIVATIONS),
+            st.segmented_control,
+            size="small",
+            label_visibility="collapsed",
+        )

@@ -20,9 +20,18 @@ def show_points(study: Study) -> None:
 
 def probe_switch(study: Study) -> None:
     if study.sample.inputs <= 2:
-        middle = [round((low + high) / 2, decimals(high - low)) for low, high in study.sample.ranges.tolist()]
+        middle = [
+            round((low + high) / 2, decimals(high - low))
+            for low, high in study.sample.ranges.tolist()
+        ]
         is_on = bool(study.settings.probe)
-        widgets.tie(st.toggle, "probe_on", text("setting.probe"), is_on, lambda on: {"probe": middle if on else ()})
+        widgets.tie(
+            st.toggle,
+            "probe_on",
+            text("setting.probe"),
+            is_on,
+            lambda on: {"probe": middle if on else ()},
+        )
 
 
 def probe(study: Study) -> None:
@@ -36,10 +45,16 @@ def probe(study: Study) -> None:
 
         places = decimals(high - low)
         widgets.tie(
-            st.slider, f"probe{axis}", text("setting.probe_at", name=symbol("x", axis + 1)), at[axis], changes,
-            min_value=min(round(low, places), at[axis]), max_value=max(round(high, places), at[axis]),
-            step=10.0**-places, format=f"%.{max(places, 0)}f",
-        )  # fmt: skip
+            st.slider,
+            f"probe{axis}",
+            text("setting.probe_at", name=symbol("x", axis + 1)),
+            at[axis],
+            changes,
+            min_value=min(round(low, places), at[axis]),
+            max_value=max(round(high, places), at[axis]),
+            step=10.0**-places,
+            format=f"%.{max(places, 0)}f",
+        )
 
 
 def focus(study: Study) -> None:
@@ -48,9 +63,17 @@ def focus(study: Study) -> None:
         labels = [text("setting.all_classes"), *(study.sample.name_of(k) for k in range(count))]
         chosen = study.settings.focus if study.settings.focus <= count else 0
         widgets.tie(
-            st.selectbox, "focus", text("setting.focus"), chosen, lambda k: {"focus": k},
-            options=list(range(count + 1)), format_func=lambda k: f"{k}: {labels[k]}" if k and labels[k] == labels[0] else labels[k], filter_mode=None,
-        )  # fmt: skip
+            st.selectbox,
+            "focus",
+            text("setting.focus"),
+            chosen,
+            lambda k: {"focus": k},
+            options=list(range(count + 1)),
+            format_func=lambda k: (
+                f"{k}: {labels[k]}" if k and labels[k] == labels[0] else labels[k]
+            ),
+            filter_mode=None,
+        )
 
 
 def slice_axes(study: Study) -> None:
@@ -65,7 +88,15 @@ def slice_axes(study: Study) -> None:
             other = axes[side] if place == axes[1 - side] else axes[1 - side]
             return {"slice": (other, place) if side else (place, other)}
 
-        widgets.tie(st.selectbox, f"slice{side}", text(label), axes[side], changes, options=list(range(len(names))), format_func=labels.__getitem__)
+        widgets.tie(
+            st.selectbox,
+            f"slice{side}",
+            text(label),
+            axes[side],
+            changes,
+            options=list(range(len(names))),
+            format_func=labels.__getitem__,
+        )
 
 
 def offered_views(study: Study) -> list[str]:
@@ -88,7 +119,13 @@ def view(study: Study) -> None:
     labels = {name: text(f"view.{name}") for name in offered_views(study)}
     if labels:
         widgets.tie(
-            st.pills, "view", text("setting.view"), study.settings.view or None,
-            lambda name: {"view": name or ""}, options=list(labels), format_func=labels.get,
-            label_visibility="collapsed", size="small",
-        )  # fmt: skip
+            st.pills,
+            "view",
+            text("setting.view"),
+            study.settings.view or None,
+            lambda name: {"view": name or ""},
+            options=list(labels),
+            format_func=labels.get,
+            label_visibility="collapsed",
+            size="small",
+        )

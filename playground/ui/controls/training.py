@@ -28,7 +28,9 @@ def loss(study: Study) -> None:
 
 def optimizer(study: Study) -> None:
     if applies("optimizer", study.settings):
-        widgets.choice("optimizer", [*OPTIMIZERS, *[CLOSED_FORM] * (study.settings.model == "linear")])
+        widgets.choice(
+            "optimizer", [*OPTIMIZERS, *[CLOSED_FORM] * (study.settings.model == "linear")]
+        )
 
 
 def learning_rate(study: Study) -> None:
@@ -55,10 +57,14 @@ def batch_size(study: Study) -> None:
     sizes = sorted({1, 2, 5, 10, 20, 50, 100, 500, limits.ROWS, size})
     labels = {rows: str(rows) for rows in sizes} | {limits.ROWS: text("setting.all_rows")}
     widgets.tie(
-        st.select_slider, "batch_size", text("setting.batch_size"), size,
+        st.select_slider,
+        "batch_size",
+        text("setting.batch_size"),
+        size,
         lambda rows: {"batch_size": 0 if rows == (own or limits.ROWS) else rows},
-        options=sizes, format_func=labels.get,
-    )  # fmt: skip
+        options=sizes,
+        format_func=labels.get,
+    )
 
 
 def scale(study: Study) -> None:
@@ -78,9 +84,17 @@ def smoothing(study: Study) -> None:
 
 def more(study: Study) -> None:
     run, settings = study.run, study.settings
-    if not run or not applies("more", settings) or run.out_of_work or len(settings.more) >= limits.LEGS:
+    if (
+        not run
+        or not applies("more", settings)
+        or run.out_of_work
+        or len(settings.more) >= limits.LEGS
+    ):
         return
-    if run.steps < settings.steps + sum(count for _, count in settings.more) or run.outcome in ("converged", "diverged"):
+    if run.steps < settings.steps + sum(count for _, count in settings.more) or run.outcome in (
+        "converged",
+        "diverged",
+    ):
         return  # it stopped by itself, and would again
     last_rate = settings.more[-1][0] if settings.more else settings.learning_rate
 
@@ -96,5 +110,16 @@ def more(study: Study) -> None:
         return
     with st.popover(label, size="small", key="more_options"):
         rates = sorted({*RATES, last_rate})
-        st.select_slider(text("setting.learning_rate"), rates, last_rate, lambda rate: number(rate, 12), key="more_rate", width=260)
-        st.button(text("action.more_steps", count=f"{max(settings.steps, STEPS[0]):,}"), key="more", on_click=carry_on)
+        st.select_slider(
+            text("setting.learning_rate"),
+            rates,
+            last_rate,
+            lambda rate: number(rate, 12),
+            key="more_rate",
+            width=260,
+        )
+        st.button(
+            text("action.more_steps", count=f"{max(settings.steps, STEPS[0]):,}"),
+            key="more",
+            on_click=carry_on,
+        )

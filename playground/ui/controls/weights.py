@@ -10,7 +10,6 @@ from playground import limits
 from playground.run import Run
 from playground.settings import bounds
 from playground.study import Study
-from playground.text import text
 from playground.ui import widgets
 from playground.views import words
 
@@ -42,7 +41,9 @@ def by_hand(study: Study) -> None:
     weights = study.settings.start or tuple(run.weights.tolist())
     names = words.weight_names(run)
     if run.model.is_linear and run.model.sizes[-1] == 1:
-        names[1:] = [f"{name} · {term}" for name, term in zip(names[1:], words.term_names(run), strict=True)]
+        names[1:] = [
+            f"{name} · {term}" for name, term in zip(names[1:], words.term_names(run), strict=True)
+        ]
     for index, reach in enumerate(_reaches(run)[: limits.HAND_WEIGHTS]):
 
         def changes(value: float, index: int = index) -> dict[str, Any]:
@@ -50,9 +51,30 @@ def by_hand(study: Study) -> None:
 
         name, value = names[index], weights[index]
         common: dict[str, Any] = {"step": reach / 100, "format": "%g"}
-        with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", key=f"weight-{index}"):
-            widgets.tie(st.slider, f"theta{index}", name, value, changes, min_value=-reach, max_value=reach, **common)
-            widgets.tie(st.number_input, f"exact{index}", name, value, changes, width=84, label_visibility="collapsed", required=True, **common)
+        with st.container(
+            horizontal=True, wrap=False, vertical_alignment="bottom", key=f"weight-{index}"
+        ):
+            widgets.tie(
+                st.slider,
+                f"theta{index}",
+                name,
+                value,
+                changes,
+                min_value=-reach,
+                max_value=reach,
+                **common,
+            )
+            widgets.tie(
+                st.number_input,
+                f"exact{index}",
+                name,
+                value,
+                changes,
+                width=84,
+                label_visibility="collapsed",
+                required=True,
+                **common,
+            )
 
 
 def _reaches(run: Run) -> list[float]:

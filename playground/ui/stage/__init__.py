@@ -22,7 +22,9 @@ def _component() -> Any:
 @cache
 def _code() -> bytes:
     paths = (path for path in _FOLDER.iterdir() if path.suffix in (".js", ".css", ".html"))
-    return framed({"files": {path.name: path.read_text(encoding="utf-8") for path in sorted(paths)}})
+    return framed(
+        {"files": {path.name: path.read_text(encoding="utf-8") for path in sorted(paths)}}
+    )
 
 
 def send_code() -> None:

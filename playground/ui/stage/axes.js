@@ -46,7 +46,10 @@ export function layOut(context, spec, ranges, width, height, theme) {
   if (!spec.bare) {
     const bottom = 36 * zoom;
     yTicks = ticks(spec.y, ranges[1], (height - top - bottom) / (42 * zoom));
-    const widest = Math.max(20 * zoom, ...yTicks.map(({ label }) => context.measureText(label).width));
+    const widest = Math.max(
+      20 * zoom,
+      ...yTicks.map(({ label }) => context.measureText(label).width),
+    );
     const left = Math.ceil(widest + 24 * zoom);
     box = { left, top, width: width - left - 12 * zoom, height: height - top - bottom };
   }
@@ -111,7 +114,10 @@ export function paintAxes(context, spec, { box, x, y, xTicks, yTicks, title }, t
   context.textAlign = "center";
   context.font = theme.font(13);
   context.fillText(spec.x.label, box.left + box.width / 2, bottom + 27 * zoom, box.width);
-  const widest = Math.max(20 * zoom, ...yTicks.map(({ label }) => context.measureText(label).width));
+  const widest = Math.max(
+    20 * zoom,
+    ...yTicks.map(({ label }) => context.measureText(label).width),
+  );
   context.save();
   context.translate(Math.max(8 * zoom, box.left - widest - 14 * zoom), box.top + box.height / 2);
   if (spec.y.label.length > 3) context.rotate(-Math.PI / 2);

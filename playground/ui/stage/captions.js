@@ -24,7 +24,12 @@ function swatch({ stroke, shape, color }, theme) {
     context.stroke();
   } else {
     const isTick = shape === "tick";
-    stamp(context, sprite(shape, color, "mark", (isTick ? 8 : 5.5) * zoom, theme), 13 * zoom, (isTick ? 21 : 8) * zoom);
+    stamp(
+      context,
+      sprite(shape, color, "mark", (isTick ? 8 : 5.5) * zoom, theme),
+      13 * zoom,
+      (isTick ? 21 : 8) * zoom,
+    );
   }
   return canvas;
 }
@@ -42,13 +47,17 @@ export class Captions {
       return node;
     };
     part("legend").replaceChildren(
-      ...scene.legend.map((entry) => element("li", "", swatch(entry, theme), live(entry.text, element("span", "")))),
+      ...scene.legend.map((entry) =>
+        element("li", "", swatch(entry, theme), live(entry.text, element("span", ""))),
+      ),
     );
     part("readouts").replaceChildren(
       ...(scene.readouts ?? []).map(({ name, label, values, test }) => {
         const value = live(values, element("b", ""));
         value.dataset.testid = name;
-        const tested = test ? [element("small", "", `${scene.labels.test} `, live(test, element("span", "")))] : [];
+        const tested = test
+          ? [element("small", "", `${scene.labels.test} `, live(test, element("span", "")))]
+          : [];
         return element("div", "", element("span", "", label), value, ...tested);
       }),
     );

@@ -14,9 +14,18 @@ export class Editor {
     const { canvas } = panel;
     const ours = (handle) => (event) => event.pointerId === this.stroke?.pointer && handle(event);
     canvas.addEventListener("pointerdown", (event) => this.begin(event));
-    canvas.addEventListener("pointermove", ours((event) => this.move(panel.locate(event))));
-    canvas.addEventListener("pointerup", ours(() => this.end(true)));
-    canvas.addEventListener("pointercancel", ours(() => this.end(false)));
+    canvas.addEventListener(
+      "pointermove",
+      ours((event) => this.move(panel.locate(event))),
+    );
+    canvas.addEventListener(
+      "pointerup",
+      ours(() => this.end(true)),
+    );
+    canvas.addEventListener(
+      "pointercancel",
+      ours(() => this.end(false)),
+    );
     // A finger on empty plot scrolls the page, unless it has a brush or something to drag.
     const holdPage = (event) => this.stroke && !this.stroke.isTap && event.preventDefault();
     canvas.addEventListener("touchstart", holdPage, { passive: false });
@@ -40,14 +49,23 @@ export class Editor {
     if (this.tool === "move" && !grabbed && !handle) return;
     this.panel.canvas.setPointerCapture(event.pointerId);
     this.panel.heldRanges = this.panel.ranges;
-    this.stroke = { id: ++strokes, pointer: event.pointerId, from: spot, spot, handle, grabbed, changed: new Map() };
+    this.stroke = {
+      id: ++strokes,
+      pointer: event.pointerId,
+      from: spot,
+      spot,
+      handle,
+      grabbed,
+      changed: new Map(),
+    };
     if (this.tool === "add" && !grabbed && !handle) {
       this.stroke.isTap = event.pointerType === "touch";
       this.stroke.grabbed = this.stroke.added = this.add(spot);
     } else if (!drags && !handle) {
       this.stroke.isBrush = true;
       this.brush(spot);
-      if (this.tool === "spray") this.stroke.timer = setInterval(() => this.brush(this.stroke.spot), SPRAY_MILLISECONDS);
+      if (this.tool === "spray")
+        this.stroke.timer = setInterval(() => this.brush(this.stroke.spot), SPRAY_MILLISECONDS);
     }
     this.repaint();
   }
@@ -57,10 +75,16 @@ export class Editor {
     const before = stroke.spot;
     stroke.spot = spot;
     if (stroke.isBrush) return this.sweep(before, spot);
-    stroke.moved ||= Math.hypot(spot.across - stroke.from.across, spot.down - stroke.from.down) > WIGGLE;
+    stroke.moved ||=
+      Math.hypot(spot.across - stroke.from.across, spot.down - stroke.from.down) > WIGGLE;
     if (!stroke.moved || stroke.isTap) return undefined;
-    if (stroke.handle) this.mark(stroke.handle.join(), { ...this.snapped(spot), y: spot.y, handle: stroke.handle });
-    else this.mark(stroke.grabbed.id, { ...stroke.grabbed, ...this.snapped(spot, stroke.grabbed.slot) });
+    if (stroke.handle)
+      this.mark(stroke.handle.join(), { ...this.snapped(spot), y: spot.y, handle: stroke.handle });
+    else
+      this.mark(stroke.grabbed.id, {
+        ...stroke.grabbed,
+        ...this.snapped(spot, stroke.grabbed.slot),
+      });
     return this.report(true);
   }
 
@@ -91,7 +115,10 @@ export class Editor {
   snapped({ x, y }, slot = this.slot) {
     const { decimals, flat } = this.scene.editing;
     const round = (value, places) => Number(`${Math.round(value * 10 ** places)}e${-places}`);
-    return { x: round(x, decimals[0]), y: flat ? this.scene.classes[slot].height : round(y, decimals[1]) };
+    return {
+      x: round(x, decimals[0]),
+      y: flat ? this.scene.classes[slot].height : round(y, decimals[1]),
+    };
   }
 
   add(spot) {
@@ -110,7 +137,9 @@ export class Editor {
     const length = Math.hypot(to.across - from.across, to.down - from.down);
     const isSpray = this.tool === "spray";
     this.stroke.swept = (this.stroke.swept ?? 0) + length;
-    const dabs = isSpray ? Math.floor(this.stroke.swept / 14) : Math.ceil((2 * length) / this.brushSize());
+    const dabs = isSpray
+      ? Math.floor(this.stroke.swept / 14)
+      : Math.ceil((2 * length) / this.brushSize());
     this.stroke.swept %= 14;
     for (let dab = 1; dab <= dabs; dab++) {
       const between = (name) => from[name] + (dab / dabs) * (to[name] - from[name]);
@@ -121,10 +150,18 @@ export class Editor {
   brush(centre) {
     const { panel } = this;
     if (this.tool === "spray") {
-      const [distance, angle] = [this.brushSize() * Math.sqrt(Math.random()), 2 * Math.PI * Math.random()];
+      const [distance, angle] = [
+        this.brushSize() * Math.sqrt(Math.random()),
+        2 * Math.PI * Math.random(),
+      ];
       const x = panel.view.x.value(centre.across + distance * Math.cos(angle));
       const y = panel.view.y.value(centre.down + distance * Math.sin(angle));
-      if ([x, y].every((value, axis) => value > panel.ranges[axis][0] && value < panel.ranges[axis][1])) this.add({ x, y });
+      if (
+        [x, y].every(
+          (value, axis) => value > panel.ranges[axis][0] && value < panel.ranges[axis][1],
+        )
+      )
+        this.add({ x, y });
     } else {
       for (const point of [...panel.points()]) {
         if (panel.distance(point, centre) > this.brushSize()) continue;
@@ -138,10 +175,18 @@ export class Editor {
 
   report(live) {
     const { stroke } = this;
-    const event = { type: "edit", stroke: stroke.id, live, ranges: this.panel.ranges, points: {}, handles: {} };
+    const event = {
+      type: "edit",
+      stroke: stroke.id,
+      live,
+      ranges: this.panel.ranges,
+      points: {},
+      handles: {},
+    };
     for (const [key, point] of stroke.changed) {
       if (point?.handle) event.handles[key] = [...point.handle, point.x, this.snapped(point).y];
-      else event.points[key] = point && [point.x, this.scene.editing.flat ? 0 : point.y, point.slot];
+      else
+        event.points[key] = point && [point.x, this.scene.editing.flat ? 0 : point.y, point.slot];
     }
     const merge = (waiting) =>
       waiting.stroke === stroke.id &&

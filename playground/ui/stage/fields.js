@@ -79,7 +79,14 @@ export function paintGrid(context, grid, ramp, colors, { x, y, theme, moving }) 
   const width = grid.rows === 1 ? 480 : moving ? 80 : 150;
   const height = grid.rows === 1 ? 1 : width;
   const { image, flush } = scratch(width, height);
-  shade(image, [0, 0, width, height], grid, ramp, colors.map(theme.rgb), (theme.dark ? 76 : 62) * (height > 1 ? 1 : 0.6));
+  shade(
+    image,
+    [0, 0, width, height],
+    grid,
+    ramp,
+    colors.map(theme.rgb),
+    (theme.dark ? 76 : 62) * (height > 1 ? 1 : 0.6),
+  );
   const [left, right] = grid.extent.slice(0, 2).map((value) => x.pixel(value));
   const [bottom, top] = grid.extent.slice(2).map((value) => y.pixel(value));
   context.drawImage(flush(), left, top, right - left, bottom - top);
@@ -96,7 +103,8 @@ export function paintContour(context, layer, view) {
     view.x.pixel(left + (column / (grid.columns - 1)) * (right - left)),
     view.y.pixel(bottom + (row / Math.max(grid.rows - 1, 1)) * (top - bottom)),
   ];
-  const lines = grid.sheets > 1 ? borders(grid) : layer.levels.flatMap((level) => crossings(grid, level));
+  const lines =
+    grid.sheets > 1 ? borders(grid) : layer.levels.flatMap((level) => crossings(grid, level));
   setStroke(context, layer.stroke, view.theme);
   context.beginPath();
   for (const line of lines) {
@@ -114,7 +122,10 @@ function crossings({ data, rows, columns }, level) {
     if (!ends.has(key)) {
       const from = row * up + column;
       const share = (level - data[from]) / (data[from + (isUpright ? up : 1)] - data[from]);
-      ends.set(key, { point: isUpright ? [column, row + share] : [column + share, row], links: [] });
+      ends.set(key, {
+        point: isUpright ? [column, row + share] : [column + share, row],
+        links: [],
+      });
     }
     return ends.get(key);
   };

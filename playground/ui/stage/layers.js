@@ -60,7 +60,8 @@ function paintPoints(context, layer, view) {
     marks(context);
     dots(context);
   }
-  const within = (pixel, from, length) => Math.max(from + radius, Math.min(from + length - radius, pixel));
+  const within = (pixel, from, length) =>
+    Math.max(from + radius, Math.min(from + length - radius, pixel));
   for (const { point } of edited?.values() ?? []) {
     if (!point || point.handle) continue;
     const across = within(x.pixel(point.x), box.left, box.width);
@@ -77,12 +78,21 @@ function copied(context, view, name, layer, key, paint) {
     paint(copy.context);
     Object.assign(copy, { layer, key });
   }
-  context.drawImage(copy.canvas, 0, 0, copy.canvas.width / devicePixelRatio, copy.canvas.height / devicePixelRatio);
+  context.drawImage(
+    copy.canvas,
+    0,
+    0,
+    copy.canvas.width / devicePixelRatio,
+    copy.canvas.height / devicePixelRatio,
+  );
 }
 
 export function markerPlace(layer, { x, y, time, ink }) {
   const moved = ink.get(layer.handle?.join() ?? layer.follows)?.point;
-  return [x.pixel(moved?.x ?? at(layer.x, 0, time)[0]), y.pixel(moved?.y ?? at(layer.y, 0, time)[0])];
+  return [
+    x.pixel(moved?.x ?? at(layer.x, 0, time)[0]),
+    y.pixel(moved?.y ?? at(layer.y, 0, time)[0]),
+  ];
 }
 
 function paintMarker(context, layer, view) {
@@ -92,7 +102,11 @@ function paintMarker(context, layer, view) {
   const radius = { dot: 4, ring: 11, "": 0 }[layer.shape] ?? 8;
   if (radius) {
     trace(context, layer.shape, across, down, radius * theme.zoom);
-    setStroke(context, { color: layer.shape === "ring" ? layer.color : "paper", width: 2.5 }, theme);
+    setStroke(
+      context,
+      { color: layer.shape === "ring" ? layer.color : "paper", width: 2.5 },
+      theme,
+    );
     context.stroke();
     context.fillStyle = theme.color(layer.color);
     if (layer.shape !== "ring") context.fill();

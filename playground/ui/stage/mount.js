@@ -10,7 +10,12 @@ function unframe(bytes) {
 function moduleUrl(files, name, urls = {}) {
   urls[name] ??= URL.createObjectURL(
     new Blob(
-      [files[name].replace(/from "\.\/(.+?)"/g, (_, other) => `from "${moduleUrl(files, other, urls)}"`)],
+      [
+        files[name].replace(
+          /from "\.\/(.+?)"/g,
+          (_, other) => `from "${moduleUrl(files, other, urls)}"`,
+        ),
+      ],
       { type: "text/javascript" },
     ),
   );

@@ -9,11 +9,15 @@ function arrange({ columns }, { box, theme }) {
   const tallest = Math.max(...columns.map(({ names }) => names.length));
   const margin = 34 * theme.zoom; // for the features' names
   const pitch = Math.min(box.height / tallest, 76 * theme.zoom);
-  const size = Math.floor(Math.min(pitch - 3, (box.width - margin) / columns.length / 1.7, 46 * theme.zoom));
+  const size = Math.floor(
+    Math.min(pitch - 3, (box.width - margin) / columns.length / 1.7, 46 * theme.zoom),
+  );
   const stride = (box.width - margin - size - 4) / (columns.length - 1);
   const place = (depth, unit) => ({
     left: Math.round(box.left + margin + depth * stride),
-    middle: Math.round(box.top + box.height / 2 + (unit - (columns[depth].names.length - 1) / 2) * pitch),
+    middle: Math.round(
+      box.top + box.height / 2 + (unit - (columns[depth].names.length - 1) / 2) * pitch,
+    ),
   });
   return { size, place };
 }
@@ -67,7 +71,9 @@ export function paintNetwork(context, layer, view) {
   layer.columns.forEach(({ field, ramp, names }, depth) => {
     const grid = gridAt(field, time, last);
     const { image, flush } = scratch(cell, cell * names.length);
-    names.forEach((_, unit) => shade(image, [0, unit * cell, cell, cell], sheetOf(grid, unit), ramp, colors, 230));
+    names.forEach((_, unit) =>
+      shade(image, [0, unit * cell, cell, cell], sheetOf(grid, unit), ramp, colors, 230),
+    );
     const strip = flush();
     names.forEach((name, unit) => {
       const { left, middle } = place(depth, unit);
@@ -87,19 +93,26 @@ export function hoverNetwork(layer, view, across, down) {
   for (const [depth, column] of layer.columns.entries()) {
     for (const [unit, name] of column.names.entries()) {
       const { left, middle } = layout.place(depth, unit);
-      if (across < left || across > left + layout.size || Math.abs(down - middle) > layout.size / 2) continue;
+      if (across < left || across > left + layout.size || Math.abs(down - middle) > layout.size / 2)
+        continue;
       const sources = depth ? ["b", ...column.sources.map((source) => `w(${source})`)] : [];
       const weights = depth ? at(column.weights, 2, frame).subarray(unit * sources.length) : [];
       const lines = sources.map((source, j) => `${source} = ${format(weights[j])}`);
-      return { lines: [name, ...lines], spotlight: { ...column, unit, name, colors: layer.colors } };
+      return {
+        lines: [name, ...lines],
+        spotlight: { ...column, unit, name, colors: layer.colors },
+      };
     }
   }
   let nearest = { distance: 5 };
   for (const edge of edges(layer, layout, frame)) {
     const [x1, y1, x2, y2] = edge.ends;
     const share = (across - x1) / (x2 - x1);
-    const distance = (Math.abs(y1 + share * (y2 - y1) - down) * (x2 - x1)) / Math.hypot(x2 - x1, y2 - y1);
+    const distance =
+      (Math.abs(y1 + share * (y2 - y1) - down) * (x2 - x1)) / Math.hypot(x2 - x1, y2 - y1);
     if (share > 0 && share < 1 && distance < nearest.distance) nearest = { ...edge, distance };
   }
-  return { lines: nearest.ends ? [`${nearest.from} → ${nearest.to}: ${format(nearest.weight)}`] : [] };
+  return {
+    lines: nearest.ends ? [`${nearest.from} → ${nearest.to}: ${format(nearest.weight)}`] : [],
+  };
 }

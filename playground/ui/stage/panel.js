@@ -33,7 +33,12 @@ export class Panel {
     if (width < 100 || height < 70) return;
     this.context = sizeCanvas(this.canvas, width, height);
     const backdrop = sizeCanvas(this.backdrop, width, height);
-    this.layout = { ...layOut(backdrop, this.spec, this.ranges, width, height, this.theme), width, height, copies: {} };
+    this.layout = {
+      ...layOut(backdrop, this.spec, this.ranges, width, height, this.theme),
+      width,
+      height,
+      copies: {},
+    };
     paintAxes(backdrop, this.spec, this.layout, this.theme);
     const { box } = this.layout;
     this.canvas.dataset.box = [box.left, box.top, box.width, box.height];
@@ -48,7 +53,13 @@ export class Panel {
     const view = (this.view = { ...this.layout, ...moment, theme: this.theme });
     const { box } = view;
     context.clearRect(0, 0, view.width, view.height);
-    context.drawImage(this.backdrop, 0, 0, this.canvas.width / devicePixelRatio, this.canvas.height / devicePixelRatio);
+    context.drawImage(
+      this.backdrop,
+      0,
+      0,
+      this.canvas.width / devicePixelRatio,
+      this.canvas.height / devicePixelRatio,
+    );
     const spotlight = spec.place === "main" && moment.spotlight;
     for (const layer of spec.layers) {
       context.save();
@@ -70,7 +81,11 @@ export class Panel {
     const { left, top } = this.canvas.getBoundingClientRect();
     const [across, down] = [clientX - left, clientY - top];
     const { box, x, y } = this.view;
-    const inside = across >= box.left && across <= box.left + box.width && down >= box.top && down <= box.top + box.height;
+    const inside =
+      across >= box.left &&
+      across <= box.left + box.width &&
+      down >= box.top &&
+      down <= box.top + box.height;
     return { across, down, inside, x: x.value(across), y: y.value(down) };
   }
 
@@ -80,20 +95,26 @@ export class Panel {
 
   hover(spot, scene) {
     if (!spot.inside) return { lines: [] };
-    if (this.layer("network")) return hoverNetwork(this.layer("network"), this.view, spot.across, spot.down);
+    if (this.layer("network"))
+      return hoverNetwork(this.layer("network"), this.view, spot.across, spot.down);
     if (this.spec.timeline) return { lines: this.timelineLines(spot, scene) };
     const near = this.nearestPoint(spot);
     const { x, y } = near ?? spot;
-    const lines = near ? [`${scene.classes[near.slot].name} · ${scene.labels[near.hollow ? "test" : "training"]}`] : [];
+    const lines = near
+      ? [`${scene.classes[near.slot].name} · ${scene.labels[near.hollow ? "test" : "training"]}`]
+      : [];
     lines.push(`${this.spec.x.label} = ${near ? format(x, 7) : this.view.x.words(x)}`);
-    if (!this.spec.y.ticks) lines.push(`${this.spec.y.label} = ${near ? format(y, 7) : this.view.y.words(y)}`);
+    if (!this.spec.y.ticks)
+      lines.push(`${this.spec.y.label} = ${near ? format(y, 7) : this.view.y.words(y)}`);
     return { lines: [...lines, ...this.shadingLines(x, y)] };
   }
 
   timelineLines({ x }, { steps }) {
     const distances = steps.map((step) => Math.abs(step - x));
     const frame = distances.indexOf(Math.min(...distances));
-    const values = this.spec.timeline.map(({ label, values }) => `${label}: ${wordsAt(values, frame)}`);
+    const values = this.spec.timeline.map(
+      ({ label, values }) => `${label}: ${wordsAt(values, frame)}`,
+    );
     return [`${this.spec.x.label} ${steps[frame]}`, ...values];
   }
 
@@ -104,7 +125,12 @@ export class Panel {
     const [left, right, bottom, top] = grid.extent;
     const unit = (share) => Math.max(0, Math.min(1, share));
     return layer.reads.map((name, sheet) => {
-      const value = valueAt(grid, sheet, unit((x - left) / (right - left)), unit((y - bottom) / (top - bottom)));
+      const value = valueAt(
+        grid,
+        sheet,
+        unit((x - left) / (right - left)),
+        unit((y - bottom) / (top - bottom)),
+      );
       const shown = layer.ramp.reads ? lookUp(layer.ramp, layer.ramp.reads, value) : value;
       return `${name} ≈ ${shown.toFixed(2).replace("-", "−")}`;
     });
@@ -118,7 +144,8 @@ export class Panel {
     const [xs, ys] = [at(layer.x, 1, time), at(layer.y, 1, time)];
     for (let i = 0; i < xs.length; i++) {
       const id = layer.ids?.data[i];
-      if (!ink.has(id)) yield { id, x: xs[i], y: ys[i], slot: layer.slots.data[i], hollow: layer.hollow.data[i] };
+      if (!ink.has(id))
+        yield { id, x: xs[i], y: ys[i], slot: layer.slots.data[i], hollow: layer.hollow.data[i] };
     }
     for (const { point } of layer.ids ? ink.values() : []) if (point?.id !== undefined) yield point;
   }

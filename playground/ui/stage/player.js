@@ -10,7 +10,9 @@ export class Player {
     part("back").onclick = () => this.stepBy(-1);
     part("forward").onclick = () => this.stepBy(1);
     part("scrub").oninput = ({ target }) => this.restAt(Number(target.value));
-    part("speed").append(...SPEEDS.map((speed) => new Option(`${speed}×`, speed, false, speed === 1)));
+    part("speed").append(
+      ...SPEEDS.map((speed) => new Option(`${speed}×`, speed, false, speed === 1)),
+    );
   }
 
   load({ steps, labels }, time, playing) {
@@ -75,7 +77,8 @@ export class Player {
       this.part("scrub").value = Math.floor(this.time);
       this.part("scrub").setAttribute("aria-valuetext", this.step);
       this.part("play").dataset.playing = this.playing;
-      this.part("play").title = this.part("play").ariaLabel = this.labels[this.playing ? "pause" : "play"];
+      this.part("play").title = this.part("play").ariaLabel =
+        this.labels[this.playing ? "pause" : "play"];
     }
     this.onMove();
   }

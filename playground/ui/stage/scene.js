@@ -1,6 +1,11 @@
 // Unpacks what views/scene.py packs, and reads arrays at a place on the playhead.
 
-const TYPES = { float64: Float64Array, float32: Float32Array, uint8: Uint8Array, uint32: Uint32Array };
+const TYPES = {
+  float64: Float64Array,
+  float32: Float32Array,
+  uint8: Uint8Array,
+  uint32: Uint32Array,
+};
 
 export async function unpack(bytes) {
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
@@ -67,7 +72,9 @@ export function at(array, rank, time) {
 }
 
 export function wordsAt(words, time) {
-  return Array.isArray(words) ? (words[Math.min(Math.floor(time), words.length - 1)] ?? "") : (words ?? "");
+  return Array.isArray(words)
+    ? (words[Math.min(Math.floor(time), words.length - 1)] ?? "")
+    : (words ?? "");
 }
 
 export function format(value, digits = 3) {

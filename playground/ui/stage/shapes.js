@@ -41,14 +41,24 @@ const OUTLINES = {
   star: regular(10, 0, [1.45, 0.62]),
   cross: regular(12, -1 / 24, [1.3, 1.3, 0.5]),
   x: regular(12, 1 / 12, [1.3, 1.3, 0.5]),
-  hourglass: [[-1, -1], [1, -1], [-1, 1], [1, 1]],
-  tick: [[-0.55, -2.1], [0.55, -2.1], [0, -1.15]],
+  hourglass: [
+    [-1, -1],
+    [1, -1],
+    [-1, 1],
+    [1, 1],
+  ],
+  tick: [
+    [-0.55, -2.1],
+    [0.55, -2.1],
+    [0, -1.15],
+  ],
 };
 
 export function trace(context, shape, x, y, radius) {
   context.beginPath();
   if (!OUTLINES[shape]) context.arc(x, y, radius, 0, 2 * Math.PI);
-  for (const [across, down] of OUTLINES[shape] ?? []) context.lineTo(x + across * radius, y + down * radius);
+  for (const [across, down] of OUTLINES[shape] ?? [])
+    context.lineTo(x + across * radius, y + down * radius);
   context.closePath();
 }
 

@@ -31,13 +31,25 @@ class Stage {
     template.innerHTML = `<style>${files["stage.css"]}</style>${files["stage.html"]}`;
     this.root = template.content.querySelector("section");
     parent.append(template.content);
-    const parts = new Map([...this.root.querySelectorAll("[data-testid]")].map((node) => [node.dataset.testid, node]));
-    const part = (this.part = (name) => parts.get(name) ?? this.root.querySelector(`[data-testid="${name}"]`));
+    const parts = new Map(
+      [...this.root.querySelectorAll("[data-testid]")].map((node) => [node.dataset.testid, node]),
+    );
+    const part = (this.part = (name) =>
+      parts.get(name) ?? this.root.querySelector(`[data-testid="${name}"]`));
 
     this.panels = new Map();
     this.resizer = new ResizeObserver((entries) => this.resized(entries));
-    this.player = new Player(part, () => this.paint(), () => this.reportStep());
-    this.editor = new Editor(this.panel("plot"), channel, () => Number(part("brush").value), () => this.inked());
+    this.player = new Player(
+      part,
+      () => this.paint(),
+      () => this.reportStep(),
+    );
+    this.editor = new Editor(
+      this.panel("plot"),
+      channel,
+      () => Number(part("brush").value),
+      () => this.inked(),
+    );
     this.toolbar = new Toolbar(part, this.editor, channel);
     this.captions = new Captions(part);
     part("picture").onclick = () => savePicture([part("classes"), part("body")], this.theme);
@@ -45,8 +57,12 @@ class Stage {
     this.listening = new AbortController();
     const { signal } = this.listening;
     addEventListener("keydown", (event) => this.pressed(event), { signal });
-    addEventListener("popstate", () => channel.send({ type: "navigate", query: location.search }), { signal });
-    document.fonts.addEventListener("loadingdone", () => this.scene && this.present(this.header), { signal });
+    addEventListener("popstate", () => channel.send({ type: "navigate", query: location.search }), {
+      signal,
+    });
+    document.fonts.addEventListener("loadingdone", () => this.scene && this.present(this.header), {
+      signal,
+    });
   }
 
   dispose() {
@@ -58,7 +74,8 @@ class Stage {
   async receive(header, body) {
     this.latest = header;
     const done = channel.acknowledge(header);
-    if (header.recall && header.recall !== this.recalled) channel.send({ type: "recall", query: recall(header.recall) });
+    if (header.recall && header.recall !== this.recalled)
+      channel.send({ type: "recall", query: recall(header.recall) });
     this.recalled = header.recall;
     const isKept = !header.draft || keep(header.draft);
     if (!body.length) return;
@@ -72,7 +89,13 @@ class Stage {
     this.root.ariaBusy = String(channel.queue.length > 0);
     Object.assign(this.root.dataset, { scene: header.scene, points: scene.points });
     if (before && header.view && header.view !== before.view && header.layout === "page") {
-      setTimeout(() => document.querySelector(".st-key-inside")?.scrollIntoView({ block: "nearest", behavior: "smooth" }), 150);
+      setTimeout(
+        () =>
+          document
+            .querySelector(".st-key-inside")
+            ?.scrollIntoView({ block: "nearest", behavior: "smooth" }),
+        150,
+      );
     }
   }
 
@@ -81,10 +104,17 @@ class Stage {
     Object.assign(root.dataset, { layout: header.layout, wide: Boolean(scene.panels[0].y.ticks) });
     root.lang = header.language;
     root.ariaLabel = scene.labels.stage;
-    const theme = (this.theme = themeOf(root, scene, header.layout === "presenter" && innerWidth > 900 ? 1.5 : 1));
-    for (const name of Object.keys(scene.colors)) root.style.setProperty(`--${name}`, theme.color(name));
-    for (const node of root.querySelectorAll("[data-label]")) node.title = node.ariaLabel = scene.labels[node.dataset.label];
-    for (const node of root.querySelectorAll("[data-text]")) setText(node, scene.labels[node.dataset.text]);
+    const theme = (this.theme = themeOf(
+      root,
+      scene,
+      header.layout === "presenter" && innerWidth > 900 ? 1.5 : 1,
+    ));
+    for (const name of Object.keys(scene.colors))
+      root.style.setProperty(`--${name}`, theme.color(name));
+    for (const node of root.querySelectorAll("[data-label]"))
+      node.title = node.ariaLabel = scene.labels[node.dataset.label];
+    for (const node of root.querySelectorAll("[data-text]"))
+      setText(node, scene.labels[node.dataset.text]);
     part("undo").disabled = !header.undo;
     part("redo").disabled = !header.redo;
     this.toolbar.show(scene, theme);
@@ -92,10 +122,15 @@ class Stage {
     this.placePanels();
 
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const [wasAtEnd, step, playing] = [player.time >= player.last, player.steps && player.step, player.playing];
+    const [wasAtEnd, step, playing] = [
+      player.time >= player.last,
+      player.steps && player.step,
+      player.playing,
+    ];
     player.steps = scene.steps;
     player.last = scene.steps.length - 1;
-    if (header.take === before?.take) player.load(scene, wasAtEnd ? player.last : player.frameOf(step), playing);
+    if (header.take === before?.take)
+      player.load(scene, wasAtEnd ? player.last : player.frameOf(step), playing);
     else if (header.start === null || (calm && header.play)) player.load(scene, player.last, false);
     else player.load(scene, player.frameOf(header.start), header.play);
   }
@@ -123,9 +158,13 @@ class Stage {
     });
     for (const place of ["main", "middle", "side"]) {
       const holder = this.part(place);
-      const wanted = this.shown.filter(({ spec }) => spec.place === place).map(({ element }) => element);
+      const wanted = this.shown
+        .filter(({ spec }) => spec.place === place)
+        .map(({ element }) => element);
       // Moving a canvas would end a drag on it.
-      const isSame = wanted.length === holder.children.length && wanted.every((node, i) => node === holder.children[i]);
+      const isSame =
+        wanted.length === holder.children.length &&
+        wanted.every((node, i) => node === holder.children[i]);
       if (!isSame) holder.replaceChildren(...wanted);
     }
     this.root.dataset.middle = this.part("middle").children.length;
@@ -148,7 +187,14 @@ class Stage {
     this.captions.moveTo(frame);
     const between = step + (time - frame) * ((steps[frame + 1] ?? step) - step);
     const moving = playing || Boolean(this.editor.stroke);
-    const moment = { time, last, step: between, moving, ink: this.editor.ink, spotlight: this.spotlight };
+    const moment = {
+      time,
+      last,
+      step: between,
+      moving,
+      ink: this.editor.ink,
+      spotlight: this.spotlight,
+    };
     for (const panel of panels) panel.paint(moment);
     if (this.root.dataset.step !== String(step)) this.root.dataset.step = step;
   }
@@ -166,7 +212,8 @@ class Stage {
     this.reporting = setTimeout(() => {
       const { step, playing } = this.player;
       const { shownStep, take } = this.header;
-      if (shownStep !== null && step !== shownStep && !playing) channel.send({ type: "rest", step, take });
+      if (shownStep !== null && step !== shownStep && !playing)
+        channel.send({ type: "rest", step, take });
     }, 60);
   }
 
@@ -176,7 +223,9 @@ class Stage {
     const spot = event && panel.locate(event);
     const { lines = [], spotlight } = spot && !editor.stroke ? panel.hover(spot, this.scene) : {};
     const origin = this.root.getBoundingClientRect();
-    const [across, down] = event ? [event.clientX - origin.left, event.clientY - origin.top] : [0, 0];
+    const [across, down] = event
+      ? [event.clientX - origin.left, event.clientY - origin.top]
+      : [0, 0];
     const tip = part("tip");
     tip.hidden = !lines.length;
     tip.textContent = lines.join("\n");
@@ -188,8 +237,17 @@ class Stage {
     const ring = part("brush-ring");
     ring.hidden = !(isPlot && spot?.inside && !part("brush").hidden);
     ring.style.cssText = `left:${across}px;top:${down}px;width:${2 * editor.brushSize()}px`;
-    const canDrag = isPlot && spot && this.scene.editing && ring.hidden && (editor.handleAt(spot, 13) || panel.nearestPoint(spot));
-    panel.canvas.style.cursor = canDrag ? "grab" : panel.spec.clicks || (isPlot && this.scene.editing) ? "crosshair" : "";
+    const canDrag =
+      isPlot &&
+      spot &&
+      this.scene.editing &&
+      ring.hidden &&
+      (editor.handleAt(spot, 13) || panel.nearestPoint(spot));
+    panel.canvas.style.cursor = canDrag
+      ? "grab"
+      : panel.spec.clicks || (isPlot && this.scene.editing)
+        ? "crosshair"
+        : "";
     if (spotlight?.name !== this.spotlight?.name) {
       this.spotlight = spotlight;
       this.root.dataset.spotlight = spotlight?.name ?? "";
@@ -200,13 +258,19 @@ class Stage {
   pressed(event) {
     const [target] = event.composedPath();
     if (!this.scene || event.altKey || document.querySelector('[role="dialog"]')) return;
-    const isTyping = target.matches?.("textarea, select, canvas, [contenteditable], input:not([type=range], [type=checkbox], [type=radio])");
+    const isTyping = target.matches?.(
+      "textarea, select, canvas, [contenteditable], input:not([type=range], [type=checkbox], [type=radio])",
+    );
     if (isTyping) return;
     let action;
     if (event.ctrlKey || event.metaKey) {
       const type = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
       action = type && (() => channel.send({ type }));
-    } else if (this.root.contains(target) ? !(event.key === " " && target.matches("button")) : !target.closest?.("button, input, a, summary, [role=slider], [role=radio], [role=region]")) {
+    } else if (
+      this.root.contains(target)
+        ? !(event.key === " " && target.matches("button"))
+        : !target.closest?.("button, input, a, summary, [role=slider], [role=radio], [role=region]")
+    ) {
       action = target === this.part("brush") ? null : this.player.actionFor(event.key);
     }
     if (!action) return;

@@ -27,12 +27,19 @@ export class Toolbar {
     const canDraw = Boolean(scene.editing?.points);
     if (editor.slot >= scene.editing?.classes) editor.slot = 1;
     const slots = [...scene.classes.keys()];
-    const shown = slots.filter((slot) => scene.classes[slot].present || (canDraw && (slot < 2 || slot === editor.slot)));
+    const shown = slots.filter(
+      (slot) => scene.classes[slot].present || (canDraw && (slot < 2 || slot === editor.slot)),
+    );
     this.spare = slots.filter((slot) => slot < scene.editing?.classes && !shown.includes(slot));
     part("tools").hidden = part("clear").hidden = !canDraw;
     part("new-class").hidden = !canDraw || !this.spare.length;
-    const look = JSON.stringify([shown.map((slot) => [slot, scene.classes[slot].name]), canDraw, theme.dark]);
-    if (look !== this.look) part("classes").replaceChildren(...shown.map((slot) => this.chip(slot, canDraw)));
+    const look = JSON.stringify([
+      shown.map((slot) => [slot, scene.classes[slot].name]),
+      canDraw,
+      theme.dark,
+    ]);
+    if (look !== this.look)
+      part("classes").replaceChildren(...shown.map((slot) => this.chip(slot, canDraw)));
     this.look = look;
     this.press();
   }
@@ -42,7 +49,10 @@ export class Toolbar {
     const { name } = this.scene.classes[slot];
     Object.assign(chip, { className: "chip", title: name });
     chip.dataset.testid = `class-${slot}`;
-    const icon = Object.assign(new Image(), { src: classSprite(slot, false, 6, this.theme).toDataURL(), alt: "" });
+    const icon = Object.assign(new Image(), {
+      src: classSprite(slot, false, 6, this.theme).toDataURL(),
+      alt: "",
+    });
     chip.append(icon, Object.assign(document.createElement("span"), { textContent: name }));
     chip.onclick = () => {
       this.editor.slot = slot;
@@ -53,7 +63,8 @@ export class Toolbar {
 
   press() {
     const { part, editor } = this;
-    for (const tool of TOOLS) part(`tool-${tool}`).setAttribute("aria-pressed", tool === editor.tool);
+    for (const tool of TOOLS)
+      part(`tool-${tool}`).setAttribute("aria-pressed", tool === editor.tool);
     for (const chip of part("classes").querySelectorAll("button")) {
       chip.setAttribute("aria-pressed", chip.dataset.testid === `class-${editor.slot}`);
     }

@@ -1,4 +1,4 @@
-"""How much the playground takes on. docs/limits.md repeats these for users."""
+"""How much the playground takes on. docs/limits.md lists these for users."""
 
 FILE_MEGABYTES = 20
 UNPACKED_MEGABYTES = 200

@@ -24,16 +24,20 @@ T = TypeVar("T")
 class Memo:
     """One visitor's latest results. Nothing is shared, so no visitor can see another's data."""
 
-    SIZE = 16  # enough for a picture with every pin, and the one before it
+    SIZE = 16  # more than the busiest picture needs
 
     def __init__(self) -> None:
         self._results: OrderedDict[Hashable, Any] = OrderedDict()
+        self._used: set[Hashable] = set()
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._results
 
-    def clear(self) -> None:
-        self._results.clear()
+    def sweep(self) -> None:
+        """Before each picture: keep only what the last one used."""
+        for key in self._results.keys() - self._used:
+            del self._results[key]
+        self._used = set()
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._results:
@@ -41,6 +45,7 @@ class Memo:
             while len(self._results) > self.SIZE:
                 self._results.popitem(last=False)
         self._results.move_to_end(key)
+        self._used.add(key)
         result: T = self._results[key]
         return result
 

@@ -103,4 +103,4 @@ def test_metrics_match_scikit_learns(seed):
     alarms, hits = roc(truth, scores)
     assert np.trapezoid(hits, alarms) == pytest.approx(roc_auc_score(truth, scores))
     tn, fp, fn, tp = confusion_matrix(truth, scores > 3).ravel()
-    assert Confusion.count(truth, scores > 3) == (tp, fp, fn, tn)
+    assert Confusion.of(truth, scores > 3) == (tp, fp, fn, tn)

@@ -61,6 +61,10 @@ def test_the_memo_is_bounded():
     for key in range(100):
         memo.get(key, list)
     assert sum(key in memo for key in range(100)) == Memo.SIZE
+    memo.sweep()
+    memo.get(99, list)
+    memo.sweep()
+    assert [key for key in range(100) if key in memo] == [99]
 
 
 def test_a_run_is_bounded_by_work():

@@ -163,7 +163,8 @@ def test_rows_left_out_are_counted_by_row_number(read):
     assert data.notes == (
         "Left out 2 because the row does not have 3 fields like the others. Row numbers: 25, 26.",
         "Left out 1 because “result” has no value. Row numbers: 23.",
-        "Left out 1 because “result” is none of the classes kept, as in “see notes”. Row numbers: 28.",
+        "Left out 1 because “result” is none of the classes kept, as in “see notes”. "
+        "Row numbers: 28.",
         "Left out 1 because “size” has no value. Row numbers: 21.",
         "Left out 2 because “size” is not a usable number, as in “about 3”. Row numbers: 24, 27.",
         "Left out 1 because “age” has no value. Row numbers: 22.",

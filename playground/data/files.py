@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import Any
 
 import chardet
 import numpy as np
@@ -62,7 +63,7 @@ def _text(content: bytes) -> Grid:
         raise InputError.of("quotes", line=reader.line_num) from None
 
 
-def _split(lines: Iterable[str], separator: str, strict: bool = False) -> "csv.Reader":
+def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)

@@ -17,6 +17,7 @@ from playground.data.table import Table
 from playground.errors import InputError, brief
 from playground.randomness import stream
 from playground.settings import UPLOAD, Settings
+from playground.text import language
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the folder inside the package; a checkout keeps it at the top.
@@ -98,12 +99,12 @@ def load(settings: Settings) -> Dataset:
     if source is None:
         return Dataset(np.empty((0, 2)), [])
     if isinstance(source, str):
-        return _read(source, (FOLDER / source).stat().st_mtime)
+        return _read(source, (FOLDER / source).stat().st_mtime, language.get())
     return Dataset(*source(settings.samples, settings.noise, stream("data", settings.seed)))
 
 
 @lru_cache(maxsize=16)
-def _read(name: str, _modified: float) -> Dataset:
+def _read(name: str, _modified: float, _language_of_its_notes: str) -> Dataset:
     try:
         return choose(Table(read_grid(read_bytes(FOLDER / name))))
     except InputError as fault:

@@ -86,7 +86,12 @@ def _edited(sample: Sample, settings: Settings, outlier: tuple[float, float, int
     kept = ~np.isin(ids, drawing.erased) & ((ids >= OUTLIER_ID) | (not drawing.cleared))
 
     names = sample.class_names
-    data = Dataset(points[kept], np.array(names, dtype=object)[slots[kept]], classes=names)
+    data = Dataset(
+        points[kept],
+        np.array(names, dtype=object)[slots[kept]],
+        classes=names,
+        input_names=sample.input_names,
+    )
     ranges = sample.ranges
     if outlier:  # with one input, leave room to drag it further
         far = _outlier(sample.data, max(settings.outlier, 3)) if inputs == 1 else outlier

@@ -85,7 +85,8 @@ def expand(points: Array, terms: Sequence[Term]) -> Array:
     """One row per point: 1, then each term."""
     X = np.empty((len(points), len(terms) + 1), order="F")
     X[:, 0] = 1
-    known = {(): X[:, 0]} | {(index,): column for index, column in enumerate(points.T)}
+    known: dict[tuple[int, ...], Array] = {(j,): column for j, column in enumerate(points.T)}
+    known[()] = X[:, 0]
     for column, term in zip(X.T[1:], terms, strict=True):
         if isinstance(term, Product) and term.inputs[:-1] in known:
             np.multiply(known[term.inputs[:-1]], known[term.inputs[-1:]], out=column)

@@ -14,7 +14,7 @@ class Confusion(NamedTuple):
     true_negatives: int
 
     @classmethod
-    def count(cls, truth: Array, predicted: Array) -> "Confusion":
+    def of(cls, truth: Array, predicted: Array) -> "Confusion":
         return cls(*(int(n) for n in np.bincount(2 * ~predicted + ~truth, minlength=4)))
 
     @property

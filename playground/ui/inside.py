@@ -203,7 +203,7 @@ def _threshold(study: Study, run: Run) -> None:
     step, on_test = shown_step(run), len(set(run.data.y[run.is_test].tolist())) == 2
     rows = run.is_test == on_test
     truth, z = run.data.y[rows] == 1, run.scores(run.data.points[rows], step)
-    counts = Confusion.count(truth, run.decide(z, study.threshold))
+    counts = Confusion.of(truth, run.decide(z, study.threshold))
     side, chart = st.columns(2)
     with side:
         widgets.slider("threshold", 0.01)

@@ -1,18 +1,27 @@
 """The page's layout."""
 
-import gc
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
 
 from playground.experiment import Experiment, opening
 from playground.presets import PRESETS
 from playground.study import Study
 from playground.text import LANGUAGES, text
-from playground.ui import address, controls, inside, lesson, markup, share, stage, theatre, upload
+from playground.ui import (
+    address,
+    controls,
+    inside,
+    lesson,
+    markup,
+    server,
+    share,
+    stage,
+    theatre,
+    upload,
+)
 from playground.ui.controls import data, looking, weights
 from playground.ui.visit import Visit, current
 
@@ -21,19 +30,17 @@ _BESIDE_THE_STAGE = ("", "landscape")  # views that need no room beneath it
 
 
 @cache
-def _prepare_process() -> str:
-    """Once per server. Returns the page's style."""
-    threadpool_limits(1)  # on small matrices, BLAS threads only burn the class's shared CPU
-    gc.freeze()  # the libraries' objects never die; spare the collector from walking them
+def _style() -> str:
     return f"<style>{(Path(__file__).parent / 'page.css').read_text(encoding='utf-8')}</style>"
 
 
 def main() -> None:
+    server.prepare()
     if "visit" not in st.session_state:
         st.session_state["visit"] = address.arrive()
     visit = current()
     st.set_page_config(text("page.title"), Path(__file__).parent / "icon.svg", layout="wide")
-    st.html(_prepare_process())
+    st.html(_style())
     is_bare = not visit.lesson and (visit.presenter or visit.controls == ())
     mode = "lesson" if visit.lesson else "bare" if is_bare and not visit.controls else "play"
 
@@ -73,7 +80,11 @@ def main() -> None:
             with st.container(horizontal=True, key="below", gap="xsmall"):
                 controls.show(study, "view", "more", "weights_seed")
         inside.show(study)
-    if visit.dialog:
+    if not visit.dialog:
+        upload.forget()
+        server.drop_uploaded_files()
+        server.tidy_now_and_then()
+    else:
         width = 960 if visit.dialog == "upload" else 760
         st.dialog(text(f"page.{visit.dialog}"), width=width, on_dismiss=_close_dialog)(
             _DIALOGS[visit.dialog]
@@ -94,7 +105,6 @@ def _stage_layout(visit: Visit) -> str:
 
 def _close_dialog() -> None:
     current().dialog = ""
-    upload.forget()
 
 
 def _switch(label: str, key: str, icon: str, **changes: object) -> None:

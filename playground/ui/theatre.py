@@ -49,5 +49,6 @@ def _scene(visit: Visit, study: Study) -> bytes:
     held = None if visit.held is None else visit.held.tobytes()
     key = (visit.experiment, visit.language, held, study.ready_check)
     if visit.scene[0] != key:
+        visit.memo.sweep()
         visit.scene = key, pack(compose(study, visit.held))
     return visit.scene[1]

@@ -197,5 +197,4 @@ def _use(data: Dataset) -> None:
     pins = tuple(pin for pin in experiment.pins if pin.dataset != UPLOAD)
     visit.commit(replace(experiment, upload=data, pins=pins))
     visit.dialog = ""
-    forget()
     st.rerun()

@@ -123,7 +123,6 @@ class Visit:
         if (latest := self.experiment.upload) is not None:
             kept = [old for old in self.past if old.upload is None or old.upload is latest]
             self.past = deque(kept, maxlen=UNDO_DEPTH)
-            self.memo.clear()
 
     def go_to_lesson(self, lesson: Lesson, step: int = 0) -> None:
         if self.lesson is None:

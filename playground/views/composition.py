@@ -5,6 +5,7 @@ from itertools import accumulate
 import numpy as np
 
 from playground import limits
+from playground.data.gallery import BUILT_IN
 from playground.data.sample import decimals
 from playground.learn import Array
 from playground.study import Study
@@ -90,7 +91,9 @@ def _in_words(study: Study, playback: Playback, steps: Array, has_boundary: bool
         "summary": f"{summary} {status}",
         "headline": _headline(study, playback),
         "readouts": readouts,
-        "formula": words.hypotheses(run, playback.steps, names),
+        "formula": words.hypotheses(
+            run, playback.steps, names, study.settings.dataset not in BUILT_IN
+        ),
         "probe": cost_plot.probe_readings(study, playback),
     }
 

@@ -30,6 +30,17 @@ class Finger:
         self.app.page.touchscreen.tap(*self.app.spot(x, y))
 
 
+class Pen(Finger):
+    def drag(self, start, end):
+        for kind, place in (("Pressed", start), ("Moved", end), ("Released", end)):
+            x, y = self.app.spot(*place)
+            event = {"type": f"mouse{kind}", "x": x, "y": y, "button": "left", "pointerType": "pen"}
+            self.session.send("Input.dispatchMouseEvent", event | {"clickCount": 1})
+
+    def click_at(self, x, y):
+        self.drag((x, y), (x, y))
+
+
 def drawn(app):
     """The drawing as the server has it: (x₁, x₂, class) for each point."""
     saved = project.decode(app.settle().press("share").download("project"))
@@ -43,10 +54,10 @@ def near(*points):
     return [pytest.approx(point, abs=0.08) for point in points]
 
 
-@pytest.mark.parametrize("touch", [False, True], ids=["mouse", "touch"])
-def test_each_tool_and_undo(visit, touch):
-    app = visit("dataset=blank", **PHONE if touch else {})
-    hand = Finger(app) if touch else app
+@pytest.mark.parametrize("pointer", [None, Finger, Pen], ids=["mouse", "touch", "pen"])
+def test_each_tool_and_undo(visit, pointer):
+    app = visit("dataset=blank", **PHONE if pointer is Finger else {})
+    hand = pointer(app) if pointer else app
     assert "no points yet" in app.read("status")
     hand.click_at(2, 2)
     assert "another class" in app.settle().read("status")

@@ -1,9 +1,15 @@
 """Users' own files, through the page."""
 
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_drawing import open_project
+from tests.driver import Server
 from tests.test_reader import HEADER, ROWS, lines, xlsx
 from tests.test_sharing import HOSTILE
 
@@ -22,17 +28,17 @@ def choose_inputs(app, *names):
 @pytest.mark.parametrize(
     ("name", "inputs", "formula"),
     [
-        ("ex2data1.txt", (), "−25.16133 + 0.206232 x₁ + 0.201472 x₂"),
-        ("challenger_data.csv", (), "15.0429 − 0.232163 x₁"),
-        ("watermelon_3.0_gbk.csv", (), "−4.428865 + 3.15833 x₁ + 12.5212 x₂"),
-        ("bank.csv", ("duration",), "−3.255935 + 0.00355 x₁"),
+        ("ex2data1.txt", (), "P(1) = σ(−25.16133 + 0.206232 column 1 + 0.201472 column 2)"),
+        ("challenger_data.csv", (), "P(1) = σ(15.0429 − 0.232163 Temperature)"),
+        ("watermelon_3.0_gbk.csv", (), "P(是) = σ(−4.428865 + 3.15833 密度 + 12.5212 含糖率)"),
+        ("bank.csv", ("duration",), "P(yes) = σ(−3.255935 + 0.003549553 duration)"),
     ],
 )
 def test_published_results(visit, published, name, inputs, formula):
     app = visit().upload(name, (published / name).read_bytes())
     if inputs:
         choose_inputs(app, *inputs)
-    assert app.press("use_data").read("formula").splitlines()[0] == f"h = σ({formula})"
+    assert app.press("use_data").read("formula") == f"h = {formula}"
 
 
 def test_a_workbook_with_sheets_and_a_choice_of_positive_class(visit):
@@ -91,3 +97,31 @@ def test_names_stay_text_and_rows_stay_private(visit, server):
     assert other.data("points") == "0"
     other.changing(lambda: open_project(other, saved))
     assert other.read("formula") == app.read("formula")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It looks at open files through /proc")
+def test_a_large_upload_never_touches_the_disk(visit, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with Server() as server:
+        app, process = visit(on=server), server.process
+        app.press("upload")
+        opened, done = set(), threading.Event()
+
+        def watch():
+            while not done.is_set():
+                for link in Path(f"/proc/{process.pid}/fd").iterdir():
+                    with suppress(OSError):  # closed in the meantime
+                        opened.add(str(link.readlink()))
+
+        threading.Thread(target=watch).start()
+        try:
+            content = lines(",", [HEADER, *ROWS * 30_000]).encode()
+            file = {"name": "large.csv", "mimeType": "text/csv", "buffer": content}
+            app.widget("table_file").locator("input").set_input_files(file)
+            app.widget("use_data").wait_for()
+        finally:
+            done.set()
+        assert len(content) > 2**20
+        assert [path for path in opened if path.startswith(str(tmp_path))] == []
+        assert "of the 180,000 points" in app.press("use_data").read("status")
+        app.page.close()

@@ -90,10 +90,7 @@ class Stage {
     Object.assign(this.root.dataset, { scene: header.scene, points: scene.points });
     if (before && header.view && header.view !== before.view && header.layout === "page") {
       setTimeout(
-        () =>
-          document
-            .querySelector(".st-key-inside")
-            ?.scrollIntoView({ block: "nearest", behavior: "smooth" }),
+        () => document.querySelector(".st-key-inside")?.scrollIntoView({ block: "nearest" }),
         150,
       );
     }

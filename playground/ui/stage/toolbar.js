@@ -68,6 +68,7 @@ export class Toolbar {
     for (const chip of part("classes").querySelectorAll("button")) {
       chip.setAttribute("aria-pressed", chip.dataset.testid === `class-${editor.slot}`);
     }
+    editor.panel.canvas.style.touchAction = ["add", "move"].includes(editor.tool) ? "" : "none";
     part("brush").hidden = ["add", "move"].includes(editor.tool) || part("tools").hidden;
   }
 }

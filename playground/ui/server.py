@@ -1,0 +1,40 @@
+"""What the server process needs in order to hold a whole class, and to keep their files private."""
+
+import ctypes
+import gc
+import platform
+import time
+from functools import cache
+
+from starlette.formparsers import MultiPartParser
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from threadpoolctl import threadpool_limits
+
+from playground import limits
+
+TIDY_SECONDS = 10
+_tidied = time.monotonic()
+
+
+@cache
+def prepare() -> None:
+    threadpool_limits(1)  # on small matrices, BLAS threads only burn the class's shared CPU
+    gc.freeze()  # the libraries' objects never die; spare the collector from walking them
+    # Starlette would otherwise pass any upload over 1 MB through a temporary file.
+    MultiPartParser.spool_max_size = (limits.PROJECT_MEGABYTES + 1) * 2**20
+
+
+def tidy_now_and_then() -> None:
+    """Free finished visits, and hand the freed memory back, which glibc does only when asked."""
+    global _tidied
+    if time.monotonic() - _tidied > TIDY_SECONDS:
+        _tidied = time.monotonic()
+        gc.collect()
+        if platform.libc_ver()[0] == "glibc":
+            ctypes.CDLL(None).malloc_trim(0)
+
+
+def drop_uploaded_files() -> None:
+    """Streamlit keeps a file until the visit ends, even after its uploader has gone."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)

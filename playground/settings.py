@@ -1,5 +1,6 @@
 """Everything that decides a run and its picture, each field with its default and its bounds."""
 
+from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
@@ -21,6 +22,7 @@ VIEWS = (
 )  # fmt: skip
 UPLOAD = "upload"  # the name of the user's own data
 
+_SOLVERS = ChainMap[str, Any](OPTIMIZERS, {CLOSED_FORM: None})
 _RATE = Number(1e-12, 1e12)
 _STEPS = whole(0, 1_000_000)
 _SEED = whole(0, 2**32 - 1)
@@ -56,7 +58,7 @@ class Settings:
     bayes: str = _field("model", "auto", Choice(("auto", "gaussian", "bernoulli")))
     smoothing: float = _field("model", 0.0, Number(0, 100))
 
-    optimizer: str = _field("training", "gd", Choice([*OPTIMIZERS, CLOSED_FORM]))
+    optimizer: str = _field("training", "gd", Choice(_SOLVERS))
     learning_rate: float = _field("training", 0.5, _RATE)
     steps: int = _field("training", 1000, _STEPS)
     batch_size: int = _field("training", 0, whole(0, limits.ROWS))  # 0 is the optimizer's own

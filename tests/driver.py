@@ -142,7 +142,7 @@ class App:
         return self.settle()
 
     def select(self, name, label):
-        self.widget(name).scroll_into_view_if_needed()
+        self.widget(name).evaluate("widget => widget.scrollIntoView({block: 'center'})")
         self.settle().widget(name).get_by_role("combobox").click()  # scrolling closes a list
         self.root.get_by_role("option", name=label, exact=True).click()
         return self.settle()

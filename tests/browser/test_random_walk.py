@@ -48,7 +48,7 @@ def act(app, dice):
     if kind in ("range", "slider"):
         control.press(dice.choice(["ArrowRight", "ArrowLeft", "PageUp", "PageDown", "Home", "End"]))
     elif kind == "combobox":
-        control.scroll_into_view_if_needed()
+        control.evaluate("control => control.scrollIntoView({block: 'center'})")
         app.settle()
         control.click(timeout=3000)
         options = page.get_by_role("option")

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from playground.learn import Array, training
-from playground.learn.generative import NEVER, Coins
+from playground.learn.generative import Coins
 from playground.learn.objective import Objective
 from playground.learn.training import History
 from playground.run import Run, against_first
@@ -96,7 +96,7 @@ def _fit(run: Run, objective: Objective, labels: Array) -> tuple[Any, Array | _F
         return apart, _Fitted(lambda X: _two_columns(apart.decision_function(X)))
     if isinstance(run.density, Coins):
         cuts = run.density.cuts
-        coins = naive_bayes.BernoulliNB(alpha=max(run.settings.smoothing, 10 * NEVER))
+        coins = naive_bayes.BernoulliNB(alpha=max(run.settings.smoothing, 1e-12))  # 0 gives it NaN
         coins.fit(features > cuts, labels)
         return coins, _Fitted(lambda X: coins.predict_joint_log_proba(cuts < X))
     if model == "naive_bayes":

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from playground import InputError, train, trials
+from playground import InputError, reference, train, trials
 from playground.drawing import OUTLIER_ID, Drawing
 from playground.learn.generative import class_moments
 from playground.learn.losses import sigmoid, softmax
@@ -202,6 +202,7 @@ def test_generative():
 
 
 def test_naive_bayes():
+    assert reference.check(at("naive-bayes", 1).run).verdict == "agrees"
     assert at("naive-bayes", 1).run.predict_proba([[1, 1]])[0, 1] == pytest.approx(3 / 7)
     assert solved("naive-bayes", 2).run.predict([[1, 1]]).tolist() == [1]
 

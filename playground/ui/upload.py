@@ -56,14 +56,26 @@ def dialog() -> None:
     if not file and not pasted.strip():
         markup.say(text("upload.hint", rows=f"{limits.ROWS:,}"))
         return
+    verdict = st.container(gap="xsmall")  # above the choices, so that it needs no scrolling
     try:
         source = file.file_id if file else str(hash(pasted))
-        _choices(source, file.getvalue() if file else pasted.encode(errors="replace"))
+        data = _choices(source, file.getvalue() if file else pasted.encode(errors="replace"))
     except InputError as fault:
-        markup.say(str(fault), "fault")
+        with verdict:
+            markup.say(str(fault), "fault")
+        return
+    with verdict:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            counts = {"inputs": len(data.input_names), "classes": len(data.classes)}
+            markup.say(text("upload.summary", rows=f"{len(data):,}", **counts), "success")
+            is_wanted = st.button(text("upload.use"), key="use_data", type="primary")
+        for note in data.notes:
+            markup.say(note, "verdict")
+    if is_wanted:
+        _use(data)
 
 
-def _choices(source: str, content: bytes) -> None:
+def _choices(source: str, content: bytes) -> Dataset:
     reading: Reading = st.session_state.setdefault("reading", Reading())
     sheet = st.session_state.get(f"sheet-{source}")
     grid: Grid = reading.stage("grid", (source, sheet), lambda: read_grid(content, sheet))
@@ -110,21 +122,7 @@ def _choices(source: str, content: bytes) -> None:
     positive, classes = _classes(found, label, source, left, right)
     choices = (inputs, label.name, positive, classes)
     data: Dataset = reading.stage("data", (table, *choices), lambda: choose(table, *choices))
-
-    markup.say(
-        text(
-            "upload.summary",
-            rows=f"{len(data):,}",
-            total=f"{len(table.body):,}",
-            inputs=len(inputs),
-            classes=len(data.classes),
-        ),
-        "success",
-    )
-    for note in data.notes:
-        markup.say(note, "verdict")
-    if st.button(text("upload.use"), key="use_data", type="primary"):
-        _use(data)
+    return data
 
 
 def _pick(place: Any, name: str, labels: dict[Any, str], source: str) -> Any:

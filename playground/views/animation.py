@@ -212,7 +212,7 @@ def _marker(layer: Json, frame: int, _: Json) -> list[Trace]:
             "x": [_row(layer["x"], 0, frame)],
             "y": [_row(layer["y"], 0, frame)],
             "text": [plain(words)],
-            "textposition": "top center",
+            "textposition": "top left",
             "textfont": {"color": shade},
             "marker": {"color": shade},
             "name": "",

@@ -102,8 +102,8 @@ def _headline(study: Study, playback: Playback) -> str:
     """The baseline's lesson, said only while the numbers bear it out."""
     if not (study.baseline and study.ghost and study.has_outlier):
         return ""
-    now, before = (int(run.wrong[~run.is_test].sum()) for run in (study.baseline, study.ghost))
-    ours = int(playback.training_errors[-1])
+    now, before = (int(run.wrong.sum()) for run in (study.baseline, study.ghost))
+    ours = int(playback.errors[-1])
     model = words.model_name(study.settings)
     key = "stage.dragged" if now > max(before, ours) else "stage.not_dragged"
     return text(key, now=now, before=before, ours=ours, model=model)

@@ -110,7 +110,7 @@ class MainPlot:
         if only is not None:
             name = text("legend.one_class", name=study.sample.name_of(only))
         elif study.baseline:
-            errors = playback.training_errors
+            errors = playback.errors
             self._key(BOUNDARY, [text("legend.wrong", name=name, count=n) for n in errors])
             return
         elif playback.threshold != 0.5:
@@ -164,7 +164,7 @@ class MainPlot:
 
     @staticmethod
     def _with_errors(name: str, run: Run) -> str:
-        return text("legend.wrong", name=name, count=run.wrong[~run.is_test].sum())
+        return text("legend.wrong", name=name, count=run.wrong.sum())
 
     def _overlay(self, run: Run, style: Json, label: str, crossing: bool = True) -> None:
         playback = Playback(run, self.steps if run.steps else self.steps[-1:])
@@ -270,10 +270,10 @@ class MainPlot:
                     handle=["probe", 0],
                 )
             )
-        if study.settings.view == "loss" and run.is_binary:
+        if study.settings.view == "loss" and not run.is_regression:
             row = picked_row(study)
             x, *rest = run.data.points[row, self.plane.axes]
-            y = rest[0] if rest else run.data.y[row]
+            y = rest[0] if rest else class_heights(study)[study.sample.slots[row]]
             self.layers.append(
                 scene.marker(x, y, "test", "ring", text=text("stage.picked"), side="below")
             )

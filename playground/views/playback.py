@@ -58,6 +58,11 @@ class Playback:
         """Errors and cost on the test points, if there are any."""
         return self._judge(test=True) if self.run.is_test.any() else None
 
+    @property
+    def errors(self) -> Array:
+        """Among all the points: as many as the plot marks."""
+        return self.training_errors + (self.test[0] if self.test else 0)
+
     def _judge(self, test: bool) -> tuple[Array, Array]:
         run = self.run
         rows = np.flatnonzero(run.is_test == test)

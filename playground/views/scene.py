@@ -28,6 +28,10 @@ class Surface:
     def packed(self) -> tuple[Array, Json]:
         """Two bytes a cell, with no clipping, which would make a steep boundary jagged."""
         values = np.clip(self.values, -1e25, 1e25).astype(np.float32)
+        # An unsure model's scores barely differ, so spend the steps on their differences.
+        low, high = (end(values, axis=(1, 2, 3), keepdims=True) for end in (np.min, np.max))
+        offsets = np.where(high - low < 2, (low + high) / 2, 0)
+        values -= offsets
         units = np.clip(np.abs(values).max(axis=(1, 2, 3), keepdims=True), 1e-12, 1)
         cells = np.rint(np.arcsinh(values / units) * self.resolution).astype("<i2")
         # Neighbours are alike, so their differences are small and compress well.
@@ -35,7 +39,8 @@ class Surface:
         cells[..., 1:, :] -= cells[..., :-1, :].copy()
         folded = (cells << 1) ^ (cells >> 15)  # small negatives become small positives
         planes = np.ascontiguousarray(folded).view(np.uint8).reshape(-1, 2).T
-        return planes, {"units": units.ravel().tolist(), "resolution": self.resolution}
+        scales = {"units": units.ravel().tolist(), "offsets": offsets.ravel().tolist()}
+        return planes, {**scales, "resolution": self.resolution}
 
 
 def field(values: Array, extent: Array, final: Array | None = None, resolution: int = 256) -> Json:

@@ -197,7 +197,8 @@ def generative(study: Study, run: Run) -> list[Table]:
 
 def _naive_working(run: Run, header: list[str], priors: np.ndarray, at: np.ndarray) -> Table:
     assert run.density is not None
-    values = run.features.plain(at)[0, 1:]
+    with np.errstate(all="ignore"):  # a probe far away may overflow; the table then shows a dash
+        values = run.features.plain(at)[0, 1:]
     if isinstance(run.density, Coins):
         factors = np.where(values > run.density.cuts, run.density.chances, 1 - run.density.chances)
     else:

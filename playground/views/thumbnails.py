@@ -26,9 +26,12 @@ def _address(image: Image.Image) -> str:
 @lru_cache(maxsize=64)
 def of_dataset(name: str) -> str:
     try:
-        sample = samples.build(opening({"dataset": name, "outlier": 0}))
+        return of_sample(samples.build(opening({"dataset": name, "outlier": 0})))
     except InputError:  # it says what is wrong when it is picked
         return ""
+
+
+def of_sample(sample: samples.Sample) -> str:
     every = len(sample.data) // 300 | 1
     unit = (sample.data.points[::every, :2] - sample.ranges[:2, 0]) / np.ptp(
         sample.ranges[:2], axis=1

@@ -21,7 +21,7 @@ def choose_inputs(app, *names):
         app.settle()
         box.get_by_role("combobox").fill(name)
         app.page.get_by_role("option", name=name, exact=True).click()
-    app.page.get_by_text("First rows").click()
+    app.page.get_by_text("Your data").last.click()
     return app.settle()
 
 

@@ -40,7 +40,10 @@ def dataset(study: Study) -> None:
         )
         for name in names
     }
-    st.html(thumbnails.style("dataset", [thumbnails.of_dataset(name) for name in names]))
+    pictures = [thumbnails.of_dataset(name) for name in names]
+    if chosen == UPLOAD:  # never cached: it shows this visitor's rows
+        pictures[-1] = thumbnails.of_sample(study.sample)
+    st.html(thumbnails.style("dataset", pictures))
     widgets.setting(
         st.pills,
         "dataset",

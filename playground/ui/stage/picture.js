@@ -5,7 +5,7 @@ import { sizeCanvas } from "./shapes.js";
 const MARGIN = 14;
 
 export function savePicture(parts, theme) {
-  const boxes = parts.map((part) => part.getBoundingClientRect());
+  const boxes = parts.map((part) => part.getBoundingClientRect()).filter((box) => box.width);
   const left = Math.min(...boxes.map((box) => box.left)) - MARGIN;
   const top = Math.min(...boxes.map((box) => box.top)) - MARGIN;
   const width = Math.max(...boxes.map((box) => box.right)) + MARGIN - left;

@@ -21,7 +21,7 @@ export async function unpack(bytes) {
   });
 }
 
-function read(body, { at, dtype, shape, units, resolution }) {
+function read(body, { at, dtype, shape, units, offsets, resolution }) {
   const count = shape.reduce((a, b) => a * b, 1);
   if (!units) return new TYPES[dtype](body, at, count);
   const bytes = new Uint8Array(body, at, 2 * count);
@@ -31,12 +31,12 @@ function read(body, { at, dtype, shape, units, resolution }) {
   const above = new Int16Array(columns);
   for (let i = 0, line = 0; i < count; line++) {
     if (line % rows === 0) above.fill(0);
-    const unit = units[Math.floor((i * units.length) / count)];
+    const frame = Math.floor((i * units.length) / count);
     for (let column = 0, cell = 0; column < columns; column++, i++) {
       const folded = bytes[i] | (bytes[count + i] << 8);
       above[column] += (folded >> 1) ^ -(folded & 1);
       cell = (cell + above[column]) & 0xffff;
-      data[i] = table[cell] * unit;
+      data[i] = table[cell] * units[frame] + offsets[frame];
     }
   }
   return data;

@@ -52,7 +52,8 @@ class Stage {
     );
     this.toolbar = new Toolbar(part, this.editor, channel);
     this.captions = new Captions(part);
-    part("picture").onclick = () => savePicture([part("classes"), part("body")], this.theme);
+    part("picture").onclick = () =>
+      savePicture([part("classes"), ...part("body").children], this.theme);
 
     this.listening = new AbortController();
     const { signal } = this.listening;

@@ -114,6 +114,30 @@ class Settings:
     def has_rate(self) -> bool:
         return self.is_trained and OPTIMIZERS[self.optimizer].learning_rate is not None
 
+    def uses(self, name: str) -> bool:
+        """Does this setting have any effect on the run?"""
+        fitted = self.model in TRAINED_MODELS
+        training = self.is_trained and not self.by_hand
+        return {
+            "loss": self.model in ("logistic", "one_vs_all"),
+            "hidden": self.model in ("logistic", "softmax"),
+            "activation": bool(self.layers),
+            "terms": self.degree == 1,
+            "landmarks": self.degree == 1 and "distance" in self.terms,
+            "l2": fitted,
+            "scale": fitted,
+            "optimizer": fitted and not (self.is_trained and self.by_hand),
+            "learning_rate": training and self.has_rate,
+            "batch_size": training and self.has_rate,
+            "steps": training,
+            "more": training,
+            "start": self.is_trained,
+            "weights_seed": training
+            and bool(self.layers or self.batch_size or self.optimizer == "sgd"),
+            "bayes": self.model == "naive_bayes",
+            "smoothing": self.model == "naive_bayes" and self.bayes != "gaussian",
+        }.get(name, True)
+
 
 FIELDS = {declared.name: declared for declared in fields(Settings)}
 

@@ -12,8 +12,8 @@ from playground.fitting import fit
 from playground.learn.optimizers import OPTIMIZERS
 from playground.settings import GENERATIVE_MODELS, TRAINED_MODELS, Settings
 from playground.study import Study
-from playground.views import words
 from playground.views.composition import compose
+from playground.views.ending import ending
 from tests.conftest import blobs
 from tests.test_training import SEARCHERS, XOR
 
@@ -34,8 +34,8 @@ def test_separable_classes(model, optimizer):
         some = Dataset(data.points[:rows], data.y[:rows])
         run = train(some, model, optimizer, steps=200)
         assert (run.outcome, run.accuracy()) == ("separable", 1)
-        assert "grow without bound" in words.ending(run)[0]
-        assert "λ" in words.ending(run)[0]
+        assert "grow without bound" in ending(run)[0]
+        assert "λ" in ending(run)[0]
         assert train(some, model, optimizer, l2=1, steps=200).outcome != "separable"
 
 
@@ -193,7 +193,7 @@ def test_a_huge_learning_rate_diverges(model, optimizer):
     assert run.steps > 1
     assert np.isfinite(run.costs).all()
     assert np.isfinite(run.theta).all()
-    assert "smaller α" in words.ending(run)[0]
+    assert "smaller α" in ending(run)[0]
 
 
 @pytest.mark.parametrize("model", GENERATIVE_MODELS)

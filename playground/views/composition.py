@@ -12,6 +12,8 @@ from playground.study import Study
 from playground.text import section, text
 from playground.views import cost_plot, words
 from playground.views.diagram import diagram
+from playground.views.ending import ending
+from playground.views.formula import hypotheses
 from playground.views.landscape import landscape_panel
 from playground.views.main_plot import MainPlot, class_heights
 from playground.views.palette import COLORS, SHAPES
@@ -68,7 +70,7 @@ def _frame_steps(study: Study) -> Array:
 
 def _in_words(study: Study, playback: Playback, steps: Array, has_boundary: bool) -> Json:
     run, sample = playback.run, study.sample
-    status, tone = words.ending(run)
+    status, tone = ending(run)
     if not has_boundary and sample.inputs <= 2:
         status, tone = f"{status} {text('ending.no_boundary')}", "attention"
     if len(sample.shown) < len(sample.data):
@@ -91,9 +93,7 @@ def _in_words(study: Study, playback: Playback, steps: Array, has_boundary: bool
         "summary": f"{summary} {status}",
         "headline": _headline(study, playback),
         "readouts": readouts,
-        "formula": words.hypotheses(
-            run, playback.steps, names, study.settings.dataset not in BUILT_IN
-        ),
+        "formula": hypotheses(run, playback.steps, names, study.settings.dataset not in BUILT_IN),
         "probe": cost_plot.probe_readings(study, playback),
     }
 

@@ -16,6 +16,7 @@ from playground.run import Run
 from playground.study import Study
 from playground.text import text
 from playground.views import scene, words
+from playground.views.differences import pin_name
 from playground.views.plane import LINE_SAMPLES, Plane
 from playground.views.playback import Playback
 from playground.views.scene import Json, stroke
@@ -154,7 +155,7 @@ class MainPlot:
             if self.plane.is_line:
                 self._threshold_label(Playback(line, self.steps[-1:]), "line", 1.3, "right")
         for pin in study.pins:
-            name = words.pin_name(pin.number, pin.settings, study.settings)
+            name = pin_name(pin.number, pin.settings, study.settings)
             if pin.run and study.sample_of(pin.settings).input_names == study.sample.input_names:
                 self._overlay(pin.run, pin_stroke(pin.number), name)
             elif pin.run:

@@ -16,6 +16,7 @@ from playground.text import text
 from playground.trials import Racer
 from playground.views import words
 from playground.views.cost_plot import cost_name
+from playground.views.differences import differing
 from playground.views.main_plot import probe_point
 from playground.views.words import number, numbers, percent
 
@@ -77,7 +78,7 @@ def differences(study: Study) -> Table:
     """The current run and each pin: what differs in their settings, then how each did."""
     settings = [study.settings, *(pin.settings for pin in study.pins)]
     runs = [study.run, *(pin.run for pin in study.pins)]
-    rows = [[text(f"setting.{name}"), *cells] for name, cells in words.differing(settings).items()]
+    rows = [[text(f"setting.{name}"), *cells] for name, cells in differing(settings).items()]
     rows.append(
         [text("table.outcome"), *(text(f"outcome.{run.outcome}") if run else "—" for run in runs)]
     )

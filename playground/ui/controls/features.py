@@ -16,14 +16,13 @@ from playground.study import Study
 from playground.text import text
 from playground.ui import widgets
 from playground.views import thumbnails
-from playground.views.words import applies
 
 FIRST_UNITS = 4
 
 
 def terms(study: Study) -> None:
     settings, names = study.settings, usable_terms(study.sample.inputs)
-    if not names or not applies("terms", settings):
+    if not names or not settings.uses("terms"):
         return
 
     def changes(chosen: list[str]) -> dict[str, Any]:
@@ -70,7 +69,7 @@ def degree(study: Study) -> None:
 
 def landmarks(study: Study) -> None:
     marks = study.settings.landmarks
-    if study.sample.inputs != 2 or not applies("landmarks", study.settings):
+    if study.sample.inputs != 2 or not study.settings.uses("landmarks"):
         return
 
     def resized(count: int) -> dict[str, Any]:
@@ -115,7 +114,7 @@ def landmarks(study: Study) -> None:
 
 def hidden(study: Study) -> None:
     layers = study.settings.hidden
-    if not applies("hidden", study.settings):
+    if not study.settings.uses("hidden"):
         return
 
     def resized(count: int) -> dict[str, Any]:
@@ -152,7 +151,7 @@ def hidden(study: Study) -> None:
 
 
 def activation(study: Study) -> None:
-    if applies("activation", study.settings):
+    if study.settings.uses("activation"):
         widgets.choice(
             "activation",
             list(ACTIVATIONS),

@@ -10,7 +10,7 @@ from playground.study import Study
 from playground.text import text
 from playground.ui import widgets
 from playground.ui.visit import current
-from playground.views.words import applies, number
+from playground.views.words import number
 
 RATES = [float(f"{lead}e{power}") for power in range(-5, 3) for lead in (1, 2, 3, 5)][:-3]
 STRENGTHS = [0.0, *(float(f"{lead}e{power}") for power in range(-4, 4) for lead in (1, 3))][:-1]
@@ -22,35 +22,35 @@ def model(study: Study) -> None:
 
 
 def loss(study: Study) -> None:
-    if applies("loss", study.settings):
+    if study.settings.uses("loss"):
         widgets.choice("loss", ("cross_entropy", "squared_error"), st.segmented_control)
 
 
 def optimizer(study: Study) -> None:
-    if applies("optimizer", study.settings):
+    if study.settings.uses("optimizer"):
         widgets.choice(
             "optimizer", [*OPTIMIZERS, *[CLOSED_FORM] * (study.settings.model == "linear")]
         )
 
 
 def learning_rate(study: Study) -> None:
-    if applies("learning_rate", study.settings):
+    if study.settings.uses("learning_rate"):
         widgets.ladder("learning_rate", RATES)
 
 
 def l2(study: Study) -> None:
-    if applies("l2", study.settings):
+    if study.settings.uses("l2"):
         widgets.ladder("l2", STRENGTHS)
 
 
 def steps(study: Study) -> None:
-    if applies("steps", study.settings):
+    if study.settings.uses("steps"):
         widgets.ladder("steps", STEPS, "{:,}".format)
 
 
 def batch_size(study: Study) -> None:
     settings = study.settings
-    if not applies("batch_size", settings):
+    if not settings.uses("batch_size"):
         return
     own = OPTIMIZERS[settings.optimizer].batch_size
     size = settings.batch_size or own or limits.ROWS
@@ -68,12 +68,12 @@ def batch_size(study: Study) -> None:
 
 
 def scale(study: Study) -> None:
-    if applies("scale", study.settings):
+    if study.settings.uses("scale"):
         widgets.setting(st.toggle, "scale", help=text("help.scale"))
 
 
 def bayes(study: Study) -> None:
-    if applies("bayes", study.settings):
+    if study.settings.uses("bayes"):
         widgets.choice("bayes", ("auto", "gaussian", "bernoulli"))
 
 
@@ -84,12 +84,7 @@ def smoothing(study: Study) -> None:
 
 def more(study: Study) -> None:
     run, settings = study.run, study.settings
-    if (
-        not run
-        or not applies("more", settings)
-        or run.out_of_work
-        or len(settings.more) >= limits.LEGS
-    ):
+    if not run or not settings.uses("more") or run.out_of_work or len(settings.more) >= limits.LEGS:
         return
     if run.steps < settings.steps + sum(count for _, count in settings.more) or run.outcome in (
         "converged",

@@ -88,7 +88,7 @@ def _reaches(run: Run) -> list[float]:
 
 def new_weights(study: Study) -> None:
     settings = study.settings
-    if study.run and words.applies("weights_seed", settings):
+    if study.run and settings.uses("weights_seed"):
         seed = (settings.weights_seed + 1) % (int(bounds("weights_seed").high) + 1)
         name = "new_weights" if settings.layers else "new_batches"
         widgets.action(name, lambda: {"weights_seed": seed}, size="small")

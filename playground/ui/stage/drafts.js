@@ -18,7 +18,9 @@ export function keep({ id, query }) {
 
 export function recall(id) {
   try {
-    return JSON.parse(localStorage.getItem(PREFIX + id)).query;
+    const { query } = JSON.parse(localStorage.getItem(PREFIX + id));
+    keep({ id, query }); // still in use, so not the next to be dropped
+    return query;
   } catch {
     return null;
   }

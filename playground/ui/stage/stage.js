@@ -100,7 +100,7 @@ class Stage {
   present(before) {
     const { scene, header, part, root, player } = this;
     Object.assign(root.dataset, { layout: header.layout, wide: Boolean(scene.panels[0].y.ticks) });
-    root.lang = header.language;
+    document.documentElement.lang = header.language;
     root.ariaLabel = scene.labels.stage;
     const theme = (this.theme = themeOf(
       root,

@@ -133,7 +133,7 @@ async def abandonment(server: Server) -> None:
 def main() -> None:
     whole_class(f"{CLASS_SIZE} visitors", 500)
     whole_class(
-        "The same, beside the largest network and upload",
+        "Beside the largest network and file",
         1500,
         train_the_largest_network,
         upload_the_largest_file,

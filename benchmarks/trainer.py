@@ -1,9 +1,11 @@
 """Our trainer against scikit-learn and SciPy, on one thread."""
 
+import math
 import statistics
 import time
 import warnings
 from functools import partial
+from itertools import product
 
 import numpy as np
 from scipy import optimize
@@ -60,29 +62,27 @@ def fastest_rival(points, labels, degree, best):
     return min(rivals)[1:]
 
 
+def contest(rows: int, classes: int, degree: int) -> tuple[float, float, float, str]:
+    """How many times faster we are, the same with our default stop, our seconds and the rival."""
+    points, labels = overlapping(rows, classes)
+    ours = partial(our_fit, points, labels, degree)
+    costs = ours().costs
+    solver, theirs = fastest_rival(points, labels, degree, costs[-1])
+    # Both stop as early as they may. By default ours goes on, to a gradient of 1e-9.
+    enough = int((costs - costs[-1] < SAME_COST).argmax())
+    early, default, their_time = medians(partial(ours, enough), ours, theirs, seconds=0.2)
+    return their_time / early, their_time / default, early, solver
+
+
 def newton() -> None:
     ratios = []
-    for classes in (2, 4):
-        for rows in (300, 10_000, 200_000):
-            for degree, features in ((2, 6), (6, 28)):
-                points, labels = overlapping(rows, classes)
-
-                ours = partial(our_fit, points, labels, degree)
-                costs = ours().costs
-                solver, theirs = fastest_rival(points, labels, degree, costs[-1])
-                # Both stop as early as they may. By default ours goes on, to a gradient of 1e-9.
-                enough = int((costs - costs[-1] < SAME_COST).argmax())
-                our_time, default_time, their_time = medians(partial(ours, enough), ours, theirs)
-                ratios.append(their_time / our_time)
-                note = f"{our_time * 1000:.1f} ms, {solver} {their_time * 1000:.1f} ms"
-                note += f"; {their_time / default_time:.1f}× with our default stop"
-                row(
-                    f"Newton, {rows:,} × {features}, {classes} classes",
-                    ratios[-1],
-                    "×",
-                    least=2,
-                    note=note,
-                )
+    for classes, rows, degree in product((2, 4), (300, 10_000, 200_000), (2, 6)):
+        samples = sorted(contest(rows, classes, degree) for _ in range(5 if rows < 1e5 else 1))
+        ratio, by_default, seconds, solver = samples[len(samples) // 2]
+        ratios.append(ratio)
+        what = f"Newton, {rows:,} × {math.comb(degree + 2, 2)}, {classes} classes"
+        note = f"{seconds * 1000:.1f} ms; {solver}; {by_default:.1f}× with our default stop"
+        row(what, ratio, "×", least=2, note=note)
     row("Newton, geometric mean", statistics.geometric_mean(ratios), "×", least=4)
 
 

@@ -33,10 +33,12 @@ def compose(study: Study, held: Array | None = None, grid: int | None = None) ->
     panels: list[Json | None] = [plot.panel()]
     content: Json = {"status": study.prompt, "tone": "attention", "summary": study.prompt}
     if playback:
-        panels += [diagram(study, plane, playback), feature_space(study, plane, playback)]
-        panels += [by_score(study, playback), *cost_plot.cost_panels(study, playback, steps)]
         if study.settings.view == "landscape" and study.settings.is_trained:
-            panels.append(landscape_panel(playback))
+            panels.append(landscape_panel(playback))  # it needs the others' room
+        else:
+            panels += [diagram(study, plane, playback), feature_space(study, plane, playback)]
+            panels.append(by_score(study, playback))
+        panels += cost_plot.cost_panels(study, playback, steps)
         content = _in_words(study, playback, steps, plot.has_boundary)
     return content | {
         "steps": steps.tolist(),

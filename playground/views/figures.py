@@ -85,7 +85,7 @@ def race(racers: list[Racer], by_passes: bool, dark: bool) -> go.Figure:
 
 
 def surfaces(run: Run, dark: bool) -> go.Figure:
-    """Both losses over the same weights, each from its own lowest to its own highest value."""
+    """Both losses over the same weights, each as a share of its own highest value."""
     land = Landscape(run)
     middle = land.extent.mean(axis=1, keepdims=True)
     extent = middle + (land.extent - middle) * 1.5
@@ -93,39 +93,27 @@ def surfaces(run: Run, dark: bool) -> go.Figure:
     is_sigmoid = isinstance(run.loss, CrossEntropy | SquaredError)
     losses: list[Loss] = [CrossEntropy(), SquaredError()] if is_sigmoid else [run.loss]
     traces: list[Trace] = []
+    peaks = {}
     for loss, shade in zip(losses, ("class0", "class1"), strict=False):
-        name = text(f"loss.{loss.name}")
+        costs = land.costs(loss, extent)
+        peaks[loss.name] = peak = max(costs.max(), 1e-300)
+        surface = {"type": "surface", "x": x, "y": y, "z": costs / peak, "opacity": 0.85}
+        name = text("landscape.peak", loss=text(f"loss.{loss.name}"), value=number(peak, 3))
+        shades = [[0, color(shade, True)], [1, color(shade)]]
         traces.append(
-            {
-                "type": "surface",
-                "x": x,
-                "y": y,
-                "z": land.costs(loss, extent).clip(max=1e30),
-                "name": name,
-                "colorscale": [[0, color(shade, True)], [1, color(shade)]],
-                "opacity": 0.85,
-                "showscale": False,
-                "showlegend": True,
-            }
+            surface | {"name": name, "colorscale": shades, "showscale": False, "showlegend": True}
         )
     if run.model.size == 2:  # otherwise the path leaves the slice, and its J is not this surface's
         steps = thinned_steps(run.steps)
-        path = run.history.thetas[steps]
-        traces.append(
-            {
-                "type": "scatter3d",
-                "x": path[:, 0],
-                "y": path[:, 1],
-                "z": run.costs[steps],
-                "mode": "lines",
-                "line": {"color": color("ink", dark), "width": 5},
-                "name": text("landscape.path"),
-            }
-        )
-    names = dict(zip(("xaxis", "yaxis", "zaxis"), [*land.names, "J"], strict=True))
-    axes: Trace = {axis: {"title": {"text": name}} for axis, name in names.items()}
-    axes |= {"aspectmode": "manual", "aspectratio": {"x": 1.3, "y": 1.3, "z": 0.8}}
-    return figure(traces, scene=axes, height=400, legend=_LEGEND_ABOVE)
+        steps = steps[run.costs[steps] <= peaks[run.loss.name]]
+        path, heights = run.history.thetas[steps], run.costs[steps] / peaks[run.loss.name]
+        line = _line(path[:, 0], path[:, 1], text("landscape.path"), color("ink", dark))
+        traces.append(line | {"type": "scatter3d", "z": heights})
+    names = zip(("xaxis", "yaxis", "zaxis"), [*land.names, text("landscape.height")], strict=True)
+    axes: Trace = {axis: {"title": {"text": name}} for axis, name in names}
+    axes["camera"] = {"eye": {"x": 1.5, "y": -1.5, "z": 0.6}, "center": {"z": -0.15}}
+    axes |= {"aspectmode": "manual", "aspectratio": {"x": 1.4, "y": 1.4, "z": 0.8}}
+    return figure(traces, scene=axes, height=420, legend=_LEGEND_ABOVE)
 
 
 def point_losses(run: Run, step: int) -> tuple[Array, Array, Array]:

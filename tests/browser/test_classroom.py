@@ -85,7 +85,7 @@ def test_the_browser_picks_the_language_and_switching_loses_nothing(visit):
 def test_the_presenter_view_fills_the_screen(visit):
     app = visit("dataset=rings&degree=2").press("presenter")
     assert app.stage.bounding_box()["width"] > 1300
-    assert app.stage.evaluate("stage => getComputedStyle(stage).fontSize") == "20px"
+    assert app.stage.evaluate("stage => getComputedStyle(stage).fontSize") == "21px"
     expect(app.part("status")).to_be_in_viewport(ratio=1)
 
 

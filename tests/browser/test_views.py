@@ -60,7 +60,7 @@ def test_landscape(visit, dataset):
     assert "slice" in app.part("landscape").get_attribute("aria-label")
     app.widget("surface").locator("label").click()
     losses = ["Cross-entropy", "Squared error"][: 2 if dataset == "blobs" else 1]
-    expect(inside(app).locator(".legendtext")).to_have_text(losses)
+    expect(inside(app).locator(".legendtext")).to_contain_text(losses)
     app.settle().part("landscape").scroll_into_view_if_needed()
     left, right, bottom, top = map(
         float, app.part("landscape").get_attribute("data-ranges").split(",")

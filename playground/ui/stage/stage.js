@@ -102,11 +102,8 @@ class Stage {
     Object.assign(root.dataset, { layout: header.layout, wide: Boolean(scene.panels[0].y.ticks) });
     document.documentElement.lang = header.language;
     root.ariaLabel = scene.labels.stage;
-    const theme = (this.theme = themeOf(
-      root,
-      scene,
-      header.layout === "presenter" && innerWidth > 900 ? 1.5 : 1,
-    ));
+    const theme = (this.theme = themeOf(root, scene, this.zoom));
+    root.style.setProperty("--zoom", theme.zoom);
     for (const name of Object.keys(scene.colors))
       root.style.setProperty(`--${name}`, theme.color(name));
     for (const node of root.querySelectorAll("[data-label]"))
@@ -131,6 +128,12 @@ class Stage {
       player.load(scene, wasAtEnd ? player.last : player.frameOf(step), playing);
     else if (header.start === null || (calm && header.play)) player.load(scene, player.last, false);
     else player.load(scene, player.frameOf(header.start), header.play);
+  }
+
+  // The presenter view is as large as there is room for.
+  get zoom() {
+    const room = Math.round(this.root.clientWidth / 78) / 10;
+    return this.header.layout === "presenter" ? Math.max(1, Math.min(1.5, room)) : 1;
   }
 
   panel(name) {
@@ -176,6 +179,8 @@ class Stage {
     );
     for (const panel of stale) panel.layout = null;
     if (stale.length) this.paint();
+    if (this.scene && this.zoom !== this.theme.zoom)
+      requestAnimationFrame(() => this.present(this.header));
   }
 
   paint(panels = this.shown) {

@@ -51,7 +51,7 @@ def act(app, dice):
         control.evaluate("control => control.scrollIntoView({block: 'center'})")
         app.settle()
         control.click(timeout=3000)
-        options = page.get_by_role("option")
+        options = page.get_by_role("listbox").get_by_role("option")
         options.first.wait_for(timeout=3000)
         options.nth(dice.randrange(options.count())).click(timeout=3000)
     elif kind in ("number", "spinbutton"):

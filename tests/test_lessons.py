@@ -14,8 +14,8 @@ from playground.presets import PRESETS
 from playground.study import Study
 from playground.text import LANGUAGES, language
 from playground.ui.controls import CONTROLS
-from playground.views.figures import point_losses
 from playground.views.one_step import working
+from playground.views.point_losses import PointLosses
 from playground.views.words import numbers
 
 LESSONS, FAULTS = files.all_lessons(CONTROLS)
@@ -134,7 +134,7 @@ def test_cost():
     run = at("cost", 1).run
     likelihood = run.predict_proba(run.data.points)[np.arange(len(run.data)), run.data.y].prod()
     assert -math.log(likelihood) == pytest.approx(len(run.data) * run.costs[-1])
-    losses = np.sort(point_losses(solved("cost", 2).run, 0)[2])
+    losses = np.sort(PointLosses.at(solved("cost", 2).run, 0).losses)
     assert losses[-1] > max(losses[:-1].sum(), 10 * math.log(2))
 
 

@@ -49,18 +49,18 @@ def read_grid(content: bytes, sheet: str | int | None = None) -> Grid:
 def _text(content: bytes) -> Grid:
     found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
     try:
-        words = content.decode(found["encoding"] or "")
+        file = io.TextIOWrapper(io.BytesIO(content), found["encoding"] or "none")
+        head = file.read(100_000).splitlines(keepends=True)[:300]
+        separator = max(SEPARATORS, key=lambda candidate: _tidiness(head, candidate))
+        file.seek(0)
+        reader = _split(file, separator, strict=True)
+        if "\0" not in "".join(head):
+            return Grid(*_collect(reader))
     except (LookupError, UnicodeError):
-        raise InputError.of("not_a_table") from None
-    if "\0" in words:
-        raise InputError.of("not_a_table")
-    head = io.StringIO(words[:100_000], newline=None).readlines()[:300]
-    separator = max(SEPARATORS, key=lambda candidate: _tidiness(head, candidate))
-    reader = _split(io.StringIO(words, newline=None), separator, strict=True)
-    try:
-        return Grid(*_collect(reader))
+        pass
     except csv.Error:
         raise InputError.of("quotes", line=reader.line_num) from None
+    raise InputError.of("not_a_table")
 
 
 def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Any:

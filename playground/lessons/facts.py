@@ -11,8 +11,8 @@ from playground.learn import Array
 from playground.learn.losses import softmax
 from playground.run import Run
 from playground.study import Study
-from playground.views.figures import point_losses
 from playground.views.main_plot import probe_point
+from playground.views.point_losses import PointLosses
 from playground.views.words import chance, number
 
 Fact = Callable[[Study, Run], Any]
@@ -66,7 +66,7 @@ def _pin(study: Study) -> Run | None:
 
 
 def _picked_loss(study: Study, run: Run) -> float:
-    losses = point_losses(run, run.steps)[2]
+    losses = PointLosses.at(run, run.steps).losses
     return float(losses[min(study.settings.point, len(losses)) - 1])
 
 
@@ -92,7 +92,7 @@ def _errors_gained(study: Study, _: Run) -> int | None:
 
 
 def _losses(read: Callable[[Array], Any]) -> Fact:
-    return lambda _, run: read(point_losses(run, run.steps)[2])
+    return lambda _, run: read(PointLosses.at(run, run.steps).losses)
 
 
 def _softmax(k: int) -> Fact:

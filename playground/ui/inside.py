@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from playground import limits, trials
@@ -19,7 +18,8 @@ from playground.ui.visit import current
 from playground.views import figures, one_step, tables
 from playground.views.animation import PLOT_CONFIG
 from playground.views.landscape import Landscape
-from playground.views.words import chance, number, percent
+from playground.views.point_losses import PointLosses
+from playground.views.words import number, percent
 
 FOLLOW_THE_PLAYHEAD = ("step", "loss", "threshold", "weights")
 
@@ -56,9 +56,9 @@ def _is_dark() -> bool:
     return st.context.theme.type == "dark"
 
 
-def _chart(figure: Any, name: str, place: int = 0) -> None:
+def _chart(figure: Any, name: str) -> None:
     config = PLOT_CONFIG | {"displayModeBar": False}
-    st.plotly_chart(figure, key=f"chart-{name}-{place}", config=config, alt=text(f"view.{name}"))
+    st.plotly_chart(figure, key=f"chart-{name}", config=config, alt=text(f"view.{name}"))
 
 
 def _reference(study: Study, run: Run) -> None:
@@ -148,11 +148,10 @@ def _step(study: Study, run: Run) -> None:
 
 def _loss(study: Study, run: Run) -> None:
     _require(not run.is_regression, "probabilities")
-    step = shown_step(run)
-    _, own, losses = figures.point_losses(run, step)
-    picked = min(study.settings.point, len(losses)) - 1
-    charts = figures.loss_curves(study, run, step, picked, _is_dark())
-    side, *places = st.columns([2] + [5 / len(charts)] * len(charts))
+    points = PointLosses.at(run, shown_step(run))
+    count = len(points.losses)
+    picked = min(study.settings.point, count) - 1
+    side, chart = st.columns([2, 5])
     with side:
         widgets.tie(
             st.slider,
@@ -161,41 +160,12 @@ def _loss(study: Study, run: Run) -> None:
             picked + 1,
             lambda point: {"point": point},
             min_value=1,
-            max_value=len(losses),
+            max_value=count,
         )
-        share = percent(losses[picked] / losses.sum() if losses.sum() else None)
-        markup.say(
-            text(
-                "loss_view.point",
-                step=f"{step:,}",
-                chance=chance(own[picked]),
-                loss=number(losses[picked], 3),
-                share=share,
-            )
-        )
-        if run.loss.name == "cross_entropy" and (
-            run.is_binary or run.settings.model != "one_vs_all"
-        ):
-            factors = " × ".join(map(chance, np.sort(own)[:3])) + " × …" * (len(own) > 3)
-            power, mantissa = divmod(-losses.sum() / np.log(10), 1)
-            value = (
-                number(np.exp(-losses.sum()), 3)
-                if power > -300
-                else f"{10**mantissa:.2f}e{number(power, 15)}"
-            )
-            markup.say(
-                text(
-                    "loss_view.likelihood",
-                    factors=factors,
-                    value=value,
-                    total=number(losses.sum()),
-                    count=len(own),
-                    mean=number(losses.mean()),
-                )
-            )
-    for place, (column, chart) in enumerate(zip(places, charts, strict=True)):
-        with column:
-            _chart(chart, "loss", place)
+        for sentence in points.sentences(picked):
+            markup.say(sentence)
+    with chart:
+        _chart(points.chart(study.sample, picked, _is_dark()), "loss")
 
 
 def _threshold(study: Study, run: Run) -> None:

@@ -13,6 +13,8 @@ from threadpoolctl import threadpool_limits
 from playground import limits
 
 TIDY_SECONDS = 10
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
 _tidied = time.monotonic()
 
 
@@ -20,6 +22,8 @@ _tidied = time.monotonic()
 def prepare() -> None:
     threadpool_limits(1)  # on small matrices, BLAS threads only burn the class's shared CPU
     gc.freeze()  # the libraries' objects never die; spare the collector from walking them
+    if _GLIBC:  # each rerun is a new thread, and each thread's own heap would hoard freed memory
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
     # Starlette would otherwise pass any upload over 1 MB through a temporary file.
     MultiPartParser.spool_max_size = (limits.PROJECT_MEGABYTES + 1) * 2**20
 
@@ -30,8 +34,8 @@ def tidy_now_and_then() -> None:
     if time.monotonic() - _tidied > TIDY_SECONDS:
         _tidied = time.monotonic()
         gc.collect()
-        if platform.libc_ver()[0] == "glibc":
-            ctypes.CDLL(None).malloc_trim(0)
+        if _GLIBC:
+            _GLIBC.malloc_trim(0)
 
 
 def drop_uploaded_files() -> None:

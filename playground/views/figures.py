@@ -9,13 +9,12 @@ import plotly.graph_objects as go
 from playground.learn import Array
 from playground.learn.losses import CrossEntropy, Loss, SquaredError
 from playground.learn.metrics import Confusion, roc
-from playground.run import Run, targets
-from playground.study import Study
+from playground.run import Run
 from playground.text import text
 from playground.trials import FINISH, Racer
 from playground.views.cost_plot import thinned_steps
 from playground.views.landscape import Landscape
-from playground.views.palette import SHAPES, color
+from playground.views.palette import color
 from playground.views.plane import ticks
 from playground.views.words import number
 
@@ -35,7 +34,7 @@ def figure(traces: list[Trace], x: str = "", y: str = "", **layout: Any) -> go.F
     return go.Figure(traces, layout)
 
 
-def _line(x: Any, y: Any, name: str, shade: str, dash: str = "solid", **more: Any) -> Trace:
+def line(x: Any, y: Any, name: str, shade: str, dash: str = "solid", **more: Any) -> Trace:
     style = {"color": shade, "dash": dash, "width": 2.2}
     return {
         "type": "scatter",
@@ -48,7 +47,7 @@ def _line(x: Any, y: Any, name: str, shade: str, dash: str = "solid", **more: An
     }
 
 
-def _dots(x: Any, y: Any, name: str, shade: str, shape: str, size: int = 7) -> Trace:
+def dots(x: Any, y: Any, name: str, shade: str, shape: str, size: int = 7) -> Trace:
     style = {"color": shade, "symbol": shape, "size": size}
     return {
         "type": "scatter",
@@ -60,7 +59,7 @@ def _dots(x: Any, y: Any, name: str, shade: str, shape: str, size: int = 7) -> T
     }
 
 
-_LEGEND_ABOVE = {"orientation": "h", "y": 1, "yanchor": "bottom"}
+LEGEND_ABOVE = {"orientation": "h", "y": 1, "yanchor": "bottom"}
 
 
 def race(racers: list[Racer], by_passes: bool, dark: bool) -> go.Figure:
@@ -69,10 +68,10 @@ def race(racers: list[Racer], by_passes: bool, dark: bool) -> go.Figure:
         x = racer.passes if by_passes else np.arange(len(racer.excess))
         dash = "solid" if racer.learning_rate is None else "dot"
         name, shade = text(f"optimizer.{racer.optimizer}"), color(f"class{place}", dark)
-        traces.append(_line(x[1:], np.clip(racer.excess[1:], FLOOR, 1e6), name, shade, dash))
+        traces.append(line(x[1:], np.clip(racer.excess[1:], FLOOR, 1e6), name, shade, dash))
     longest = max(racer.passes[-1] if by_passes else len(racer.excess) for racer in racers)
     traces.append(
-        _line([1, longest], [FINISH] * 2, "", color("muted", dark), "dash", showlegend=False)
+        line([1, longest], [FINISH] * 2, "", color("muted", dark), "dash", showlegend=False)
     )
     x_name = text("race.passes" if by_passes else "table.steps")
     return figure(
@@ -107,89 +106,13 @@ def surfaces(run: Run, dark: bool) -> go.Figure:
         steps = thinned_steps(run.steps)
         steps = steps[run.costs[steps] <= peaks[run.loss.name]]
         path, heights = run.history.thetas[steps], run.costs[steps] / peaks[run.loss.name]
-        line = _line(path[:, 0], path[:, 1], text("landscape.path"), color("ink", dark))
-        traces.append(line | {"type": "scatter3d", "z": heights})
+        trail = line(path[:, 0], path[:, 1], text("landscape.path"), color("ink", dark))
+        traces.append(trail | {"type": "scatter3d", "z": heights})
     names = zip(("xaxis", "yaxis", "zaxis"), [*land.names, text("landscape.height")], strict=True)
     axes: Trace = {axis: {"title": {"text": name}} for axis, name in names}
     axes["camera"] = {"eye": {"x": 1.5, "y": -1.5, "z": 0.6}, "center": {"z": -0.15}}
     axes |= {"aspectmode": "manual", "aspectratio": {"x": 1.4, "y": 1.4, "z": 0.8}}
-    return figure(traces, scene=axes, height=420, legend=_LEGEND_ABOVE)
-
-
-def point_losses(run: Run, step: int) -> tuple[Array, Array, Array]:
-    """Each training point's scores, its probability of its own class, and its loss."""
-    training = ~run.is_test
-    z = run.raw_scores(run.features(run.data.points[training]), step)
-    y = targets(run.data.y[training], z.shape[1])
-    h = run.loss.hypothesis(z)
-    own = np.where(y[:, 0] == 1, h[:, 0], 1 - h[:, 0]) if z.shape[1] == 1 else (h * y).sum(axis=1)
-    return z, own, run.loss.cost(z, y).sum(axis=1)
-
-
-def loss_curves(study: Study, run: Run, step: int, picked: int, dark: bool) -> list[go.Figure]:
-    """The training points on the sigmoid (with one output), and on their loss curves."""
-    z, own, losses = point_losses(run, step)
-    labels, ink = run.data.y[~run.is_test], color("ink", dark)
-    every = np.arange(len(z)) % (len(z) // 1500 | 1) == 0
-
-    def scatter(x: Array, y: Array) -> list[Trace]:
-        groups = [((labels == k) & every, slot) for k, slot in enumerate(study.sample.present)]
-        names = study.sample.class_names
-        dots = [
-            _dots(x[rows], y[rows], names[slot], color(f"class{slot}", dark), SHAPES[slot])
-            for rows, slot in groups
-        ]
-        return [
-            *dots,
-            _dots(
-                x[[picked]],
-                y[[picked]],
-                text("stage.picked"),
-                color("test", dark),
-                "circle-open",
-                20,
-            ),
-        ]
-
-    if z.shape[1] > 1:
-        h = np.linspace(0.01, 1, 100)
-        has_curve = run.loss.name == "cross_entropy" and run.settings.model != "one_vs_all"
-        curve = [_line(h, -np.log(h), "−ln h", ink)] if has_curve else []
-        return [
-            figure(
-                curve + scatter(own, losses),
-                text("loss_view.own"),
-                text("loss_view.loss"),
-                legend=_LEGEND_ABOVE,
-            )
-        ]
-    reach = max(4, min(np.abs(z).max(), 1e12))
-    zs = np.unique(
-        np.r_[np.linspace(-reach, reach, 60), np.linspace(-6, 6, 80).clip(-reach, reach)]
-    )
-    hs, h = run.loss.hypothesis(zs), run.loss.hypothesis(z[:, 0])
-    names = ("½h²", "½(1 − h)²") if run.loss.name == "squared_error" else ("−ln(1 − h)", "−ln h")
-    curves = [
-        _line(
-            hs,
-            run.loss.cost(zs, np.array(k)),
-            f"y = {k}: {names[k]}",
-            color(f"class{slot}", dark),
-            "dot",
-        )
-        for k, slot in enumerate(study.sample.present)
-    ]
-    bare = [trace | {"showlegend": False} for trace in scatter(h, losses)]
-    top = {
-        "range": [
-            -0.03 * losses.max(),
-            1.1 * max(losses.max(), float(run.loss.cost(np.array(3.0), np.array(0)))),
-        ]
-    }
-    return [
-        figure([_line(zs, hs, "σ(z)", ink), *scatter(z[:, 0], h)], "z", "h", legend=_LEGEND_ABOVE),
-        figure(curves + bare, "h", text("loss_view.loss"), legend=_LEGEND_ABOVE, yaxis=top),
-    ]
+    return figure(traces, scene=axes, height=420, legend=LEGEND_ABOVE)
 
 
 def roc_curve(truth: Array, scores: Array, now: Confusion, dark: bool) -> go.Figure:
@@ -197,9 +120,9 @@ def roc_curve(truth: Array, scores: Array, now: Confusion, dark: bool) -> go.Fig
     area = number(float(np.trapezoid(hits, alarms)), 3)
     drawn = np.unique(np.linspace(0, len(hits) - 1, 2000).astype(int))
     traces = [
-        _line([0, 1], [0, 1], text("threshold.chance"), color("muted", dark), "dot"),
-        _line(alarms[drawn], hits[drawn], text("threshold.roc", area=area), color("ink", dark)),
-        _dots(
+        line([0, 1], [0, 1], text("threshold.chance"), color("muted", dark), "dot"),
+        line(alarms[drawn], hits[drawn], text("threshold.roc", area=area), color("ink", dark)),
+        dots(
             [now.false_alarm_rate],
             [now.recall],
             text("setting.threshold"),
@@ -209,7 +132,7 @@ def roc_curve(truth: Array, scores: Array, now: Confusion, dark: bool) -> go.Fig
         ),
     ]
     return figure(
-        traces, text("threshold.false_alarms"), text("threshold.recall"), legend=_LEGEND_ABOVE
+        traces, text("threshold.false_alarms"), text("threshold.recall"), legend=LEGEND_ABOVE
     )
 
 
@@ -217,9 +140,9 @@ def duel(accuracies: Array, dark: bool) -> go.Figure:
     gaussian, logistic = 100 * accuracies.T
     ends = [100 * accuracies.min() - 1, 100 * accuracies.max() + 1]
     traces = [
-        _line(ends, ends, text("duel.tie"), color("muted", dark), "dot"),
-        _dots(logistic, gaussian, text("duel.one_sample"), color("test", dark), "circle"),
+        line(ends, ends, text("duel.tie"), color("muted", dark), "dot"),
+        dots(logistic, gaussian, text("duel.one_sample"), color("test", dark), "circle"),
     ]
     return figure(
-        traces, text("duel.logistic_axis"), text("duel.gaussian_axis"), legend=_LEGEND_ABOVE
+        traces, text("duel.logistic_axis"), text("duel.gaussian_axis"), legend=LEGEND_ABOVE
     )

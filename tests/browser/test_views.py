@@ -88,7 +88,7 @@ def test_loss_per_point(visit, dataset):
     app = visit(f"dataset={dataset}&view=loss")
     run = Study(Experiment(opening({"dataset": dataset}))).run
     expect(inside(app)).to_contain_text(f"× {number(run.costs[-1])},")
-    expect(inside(app).locator(".js-plotly-plot")).to_have_count(2 if run.is_binary else 1)
+    expect(inside(app).locator(".subplot")).to_have_count(2 if run.is_binary else 1)
 
 
 def test_threshold(visit):

@@ -4,6 +4,7 @@ import asyncio
 import tempfile
 import time
 from pathlib import Path
+from urllib.parse import urlencode
 
 import numpy as np
 import psutil
@@ -12,6 +13,9 @@ from playwright.sync_api import sync_playwright
 from benchmarks.page import table, upload_and_train
 from benchmarks.report import row
 from benchmarks.visitors import Visitor
+from playground.experiment import Experiment
+from playground.sharing import links
+from playground.ui.address import parse
 from tests.driver import App, Server, launch
 
 CLASS_SIZE, PAUSE, SECONDS = 60, 5, 180
@@ -112,21 +116,33 @@ async def endurance(server: Server, visitors: int = 20) -> None:
 
 
 async def abandonment(server: Server) -> None:
-    async with student(server, 0) as visitor:
-        visitor.query = LARGEST_NETWORK + "&samples=5000"
-    visitor = Visitor(server.url, visitor.query)
-    arriving = asyncio.ensure_future(visitor.__aenter__())
-    await asyncio.sleep(0.4)
-    arriving.cancel()
-    await visitor.socket.close()
+    """Four of the largest networks at once, so that there is much left to abandon."""
+    largest = links.decode(parse(LARGEST_NETWORK + "&samples=5000")).settings
+    pins = tuple(largest.updated({"weights_seed": seed}) for seed in (1, 2, 3))
+    query = urlencode(links.encode(Experiment(largest, pins)))
     process = psutil.Process(server.process.pid)
-    before = sum(process.cpu_times()[:2])
+
+    def cpu() -> float:
+        return 1000 * sum(process.cpu_times()[:2])
+
+    async with student(server, 0):
+        before = cpu()
+    async with Visitor(server.url, query):
+        whole = cpu() - before
+    leaver = Visitor(server.url, query)
+    arriving = asyncio.ensure_future(leaver.__aenter__())
+    await asyncio.sleep(0.25)
+    arriving.cancel()
+    await leaver.socket.close()
+    before = cpu()
     await asyncio.sleep(4)
+    note = f"the whole job takes {whole:.0f} ms"
     row(
         "Server CPU after a visitor leaves in mid-training",
-        1000 * (sum(process.cpu_times()[:2]) - before),
+        cpu() - before,
         "ms",
         most=250,
+        note=note,
     )
 
 

@@ -12,7 +12,14 @@ function paintCurve(context, layer, { x, y, time, step, theme }) {
   setStroke(context, layer.stroke, theme);
   context.beginPath();
   let penDown = false;
-  for (let i = 0; i < xs.length && !(layer.steps?.data[i] > step); i++) {
+  for (let i = 0; i < xs.length; i++) {
+    if (i && layer.steps?.data[i] > step) {
+      const [from, to] = layer.steps.data.subarray(i - 1);
+      const part = (values) =>
+        values[i - 1] + ((step - from) / (to - from)) * (values[i] - values[i - 1]);
+      context.lineTo(x.pixel(part(xs)), y.pixel(part(ys)));
+      break;
+    }
     const isGap = Number.isNaN(xs[i]);
     if (!isGap) context[penDown ? "lineTo" : "moveTo"](x.pixel(xs[i]), y.pixel(ys[i]));
     penDown = !isGap;

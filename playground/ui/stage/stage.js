@@ -18,7 +18,7 @@ export function show({ parentElement, setTriggerValue }, header, body, files) {
   if (!stages.has(parentElement)) stages.set(parentElement, new Stage(parentElement, files));
   const stage = stages.get(parentElement);
   channel.deliver = (batch) => {
-    stage.root.ariaBusy = "true";
+    stage.markBusy();
     setTriggerValue("events", batch);
   };
   stage.receive(header, body);
@@ -87,14 +87,24 @@ class Stage {
     this.part("unsaved").textContent = isKept ? "" : scene.labels.unsaved;
     this.editor.update(scene, done);
     this.present(before);
-    this.root.ariaBusy = String(channel.queue.length > 0);
     Object.assign(this.root.dataset, { scene: header.scene, points: scene.points });
-    if (before && header.view && header.view !== before.view && header.layout === "page") {
-      setTimeout(
-        () => document.querySelector(".st-key-inside")?.scrollIntoView({ block: "nearest" }),
-        150,
-      );
-    }
+    const hasNewView = before && header.view && header.view !== before.view;
+    if (hasNewView && header.layout === "page") this.revealView();
+    this.markBusy();
+  }
+
+  // A view opens below the fold, and arrives a moment after the scene.
+  revealView() {
+    clearTimeout(this.revealing);
+    this.revealing = setTimeout(() => {
+      document.querySelector(".st-key-inside")?.scrollIntoView({ block: "nearest" });
+      this.revealing = null;
+      this.markBusy();
+    }, 200);
+  }
+
+  markBusy() {
+    this.root.ariaBusy = String(Boolean(channel.queue.length || this.revealing));
   }
 
   present(before) {

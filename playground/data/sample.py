@@ -35,6 +35,11 @@ class Sample:
         """The slots that have points; a run's class k is slot `present[k]`."""
         return np.flatnonzero(np.bincount(self.slots)).tolist()
 
+    @property
+    def drawable_classes(self) -> int:
+        """How many slots the tools offer: the usual few, or more if the data already has them."""
+        return max([limits.DRAWN_CLASSES, *(slot + 1 for slot in self.present)])
+
     def name_of(self, k: int) -> str:
         return self.class_names[self.present[k]]
 

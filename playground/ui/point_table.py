@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from playground import limits
 from playground.data.sample import Sample
 from playground.drawing import Drawing
 from playground.learn.features import symbol
@@ -77,9 +76,7 @@ def show(study: Study) -> None:
     frame = pd.DataFrame([sheet.row(index) for index in sample.shown], columns=list(kinds)).astype(
         kinds
     )
-    names = sample.class_names[
-        : max([limits.DRAWN_CLASSES, *(slot + 1 for slot in sample.present)])
-    ]
+    names = sample.class_names[: sample.drawable_classes]
     columns = {
         name: st.column_config.NumberColumn(label, required=True) for name, label in axes.items()
     }

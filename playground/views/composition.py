@@ -4,7 +4,6 @@ from itertools import accumulate
 
 import numpy as np
 
-from playground import limits
 from playground.data.gallery import BUILT_IN
 from playground.data.sample import decimals
 from playground.learn import Array
@@ -120,5 +119,5 @@ def _editing(study: Study, plane: Plane) -> Json | None:
         "decimals": [decimals(width) for width in np.ptp(plane.extent, axis=1)],
         "flat": plane.is_line,
         "points": study.settings.show_points,
-        "classes": max([limits.DRAWN_CLASSES, *(slot + 1 for slot in sample.present)]),
+        "classes": sample.drawable_classes,
     }

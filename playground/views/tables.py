@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.fitting import COVARIANCES
+from playground.learn import Array
 from playground.learn.features import symbol
 from playground.learn.generative import Coins, class_moments
 from playground.learn.losses import softmax
@@ -163,7 +164,7 @@ def generative(study: Study, run: Run) -> list[Table]:
     header = ["", *(study.sample.name_of(k) for k in range(len(run.data.classes)))]
     shape = COVARIANCES[run.settings.model]
     features = run.features.plain(run.data.points[training])[:, 1:]
-    priors, means, covariances = class_moments(features, run.data.y[training], shape)
+    priors, means, covariances = moments = class_moments(features, run.data.y[training], shape)
     rows = [[text("bayes_table.prior"), *map(number, priors)]]
     for j, term in enumerate(terms[:MOST_ROWS]):
         if isinstance(run.density, Coins):
@@ -191,21 +192,20 @@ def generative(study: Study, run: Run) -> list[Table]:
     if shape == "diagonal":
         at = probe_point(study)
         tables.append(
-            _naive_working(run, header, priors, run.data.points[:1] if at is None else at)
+            _naive_working(run, header, moments, run.data.points[:1] if at is None else at)
         )
     return tables
 
 
-def _naive_working(run: Run, header: list[str], priors: np.ndarray, at: np.ndarray) -> Table:
-    assert run.density is not None
+def _naive_working(
+    run: Run, header: list[str], moments: tuple[Array, Array, Array], at: Array
+) -> Table:
+    priors, means, covariances = moments
     with np.errstate(all="ignore"):  # a probe far away may overflow; the table then shows a dash
         values = run.features.plain(at)[0, 1:]
     if isinstance(run.density, Coins):
         factors = np.where(values > run.density.cuts, run.density.chances, 1 - run.density.chances)
     else:
-        training = ~run.is_test
-        features = run.features.plain(run.data.points[training])[:, 1:]
-        _, means, covariances = class_moments(features, run.data.y[training], "diagonal")
         variances = covariances.diagonal(axis1=1, axis2=2)
         with np.errstate(all="ignore"):  # a feature that never varies has no density to show
             factors = np.exp(-((values - means) ** 2) / variances / 2) / np.sqrt(

@@ -1,3 +1,3 @@
-from playground.ui.page import main
+from playground.app.page import main
 
 main()

@@ -13,9 +13,9 @@ from playwright.sync_api import sync_playwright
 from benchmarks.page import table, upload_and_train
 from benchmarks.report import row
 from benchmarks.visitors import Visitor
-from playground.experiment import Experiment
+from playground.experiment.changes import Experiment
+from playground.session.address import parse
 from playground.sharing import links
-from playground.ui.address import parse
 from tests.driver import App, Server, launch
 
 CLASS_SIZE, PAUSE, SECONDS = 60, 5, 180

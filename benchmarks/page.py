@@ -12,15 +12,15 @@ import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.report import row
+from playground.data.drawing import FIRST_DRAWN_ID, Drawing
 from playground.data.gallery import BUILT_IN
-from playground.drawing import FIRST_DRAWN_ID, Drawing
-from playground.experiment import Experiment, change, opening
+from playground.experiment.changes import Experiment, change, opening
+from playground.experiment.presets import PRESETS
 from playground.lessons.files import all_lessons
-from playground.presets import PRESETS
-from playground.settings import GENERATIVE_MODELS, TRAINED_MODELS, VIEWS
+from playground.scene.names import dataset_name
 from playground.sharing import links
-from playground.ui.controls import CONTROLS
-from playground.views.words import dataset_name
+from playground.training.models import MODELS
+from playground.views import VIEWS
 from tests.driver import App, Server, launch
 
 # From the release of the button or key to the frame that first shows a change in `node`.
@@ -132,10 +132,9 @@ def other_changes(app: Visitor) -> None:
     for name in [*laps] * 3:
         laps[name].append(app.lap(lambda name=name: app.pick("dataset", dataset_name(name))))
     slowest("dataset", {name: statistics.median(times) for name, times in laps.items()})
-    models = TRAINED_MODELS + GENERATIVE_MODELS
     slowest(
         "model, on three blobs",
-        {name: app.open(f"dataset=blobs3&model={name}").click_time() for name in models},
+        {name: app.open(f"dataset=blobs3&model={name}").click_time() for name in MODELS},
     )
     slowest(
         "change with a view open",
@@ -145,11 +144,7 @@ def other_changes(app: Visitor) -> None:
     surface = app.open("dataset=blobs&view=landscape&surface=true").click_time()
     row("Change with the 3-D surface open", surface, "ms", most=250, note="WebGL in software")
 
-    steps = [
-        (lesson, number)
-        for lesson in all_lessons(CONTROLS)[0]
-        for number in range(len(lesson.steps))
-    ]
+    steps = [(lesson, number) for lesson in all_lessons()[0] for number in range(len(lesson.steps))]
     walks = []
     for _ in range(3):
         app.open("lesson=outlier")

@@ -18,8 +18,9 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 import playground
 from benchmarks.report import medians, row
 from playground.data import generators
-from playground.learn import training
 from playground.learn.optimizers import OPTIMIZERS
+from playground.training import loop
+from playground.training.speedups import fast_path
 
 L2 = 1.0
 SAME_COST = 1e-8
@@ -89,10 +90,9 @@ def newton() -> None:
 def searchers() -> None:
     for rows, degree in ((300, 2), (10_000, 4)):
         run = playground.train(playground.Dataset(*overlapping(rows, 2)), degree=degree, l2=L2)
-        objective, zero = run.objective(), np.zeros(run.model.size)
+        objective, zero = run.objective(), np.zeros(run.network.size)
 
         def both(theta, objective=objective):
-            theta = theta.copy()  # SciPy reuses its array
             return objective.cost(theta), objective.gradient(theta)
 
         for name, method in (("cg", "CG"), ("bfgs", "BFGS"), ("lbfgs", "L-BFGS-B")):
@@ -102,14 +102,14 @@ def searchers() -> None:
             )
 
             def ours(name=name, objective=objective, zero=zero):
-                return training.minimise(
-                    objective, zero, OPTIMIZERS[name].path(objective, zero), 9999, 1e-6
+                return loop.minimise(
+                    objective, zero, fast_path(OPTIMIZERS[name])(objective, zero), 9999, 1e-6
                 )
 
             assert abs(ours().costs[-1] - theirs().fun) < SAME_COST
             our_time, their_time = medians(ours, theirs)
             row(
-                f"{method} against SciPy's, {rows:,} × {run.model.size}",
+                f"{method} against SciPy's, {rows:,} × {run.network.size}",
                 their_time / our_time,
                 "×",
                 least=1,

@@ -1,6 +1,9 @@
-"""`train`: the page's trainer, for use from Python."""
+"""The playground from Python: `read_dataset`, `train`, and the run that it returns."""
 
+import os
+import warnings
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,10 +11,49 @@ from numpy.typing import ArrayLike
 
 from playground.data.dataset import Dataset, stratified
 from playground.errors import InputError
-from playground.fitting import fit
 from playground.learn.optimizers import OPTIMIZERS
-from playground.run import Run
-from playground.settings import Settings
+from playground.training import run as training
+from playground.training.fitting import fit
+from playground.training.settings import Settings
+
+
+class Run(training.Run):
+    """A run that can also show itself, on the same stage as the page's."""
+
+    def save_html(self, path: str | os.PathLike[str]) -> None:
+        """Write one file that plays the run in any browser, with no network."""
+        from playground.sharing.offline import page_of_run
+
+        page = page_of_run(self, "file")
+        try:
+            Path(path).write_text(page, encoding="utf-8")
+        except (OSError, TypeError, ValueError) as fault:
+            raise InputError.about_file("unwritable", path, fault) from None
+
+    def _repr_html_(self) -> str:
+        from playground.sharing.offline import framed_for_a_notebook, page_of_run
+
+        return framed_for_a_notebook(page_of_run(self, "notebook"))
+
+
+def read_dataset(
+    path: str | os.PathLike[str],
+    inputs: Sequence[str | int] | None = None,
+    label: str | int | None = None,
+    positive: Any = None,
+    *,
+    classes: Sequence[Any] | None = None,
+    sheet: str | int | None = None,
+    header: int | None = None,
+    decimal: str | None = None,
+) -> Dataset:
+    """Read a text table or an Excel workbook. docs/your-data.md describes each option."""
+    from playground.data.readers.columns import choose, read_table
+
+    data = choose(read_table(path, sheet, header, decimal), inputs, label, positive, classes)
+    if data.notes:
+        warnings.warn(" ".join(data.notes), stacklevel=2)
+    return data
 
 
 def train(
@@ -55,6 +97,7 @@ def train(
     settings = Settings(**{name: value for name, value in options.items() if value is not None})
     if settings.hidden != settings.layers:
         raise InputError.of("hidden_model", model=model)
-    if settings.loss == "squared_error" and model not in ("logistic", "one_vs_all", "linear"):
-        raise InputError.of("loss_model", model=model)
-    return fit(settings, data, stratified(data.y, settings.test_fraction, settings.seed))
+    if not (settings.loss == Settings.loss or settings.chosen_model.takes_loss(settings.loss)):
+        raise InputError.of("loss_model", model=model, loss=loss)
+    run = fit(settings, data, stratified(data.y, settings.test_fraction, settings.seed))
+    return Run(*(getattr(run, name) for name in Run.__match_args__))

@@ -10,6 +10,10 @@ class InputError(ValueError):
     def of(cls, key: str, /, **values: object) -> "InputError":
         return cls(text(f"error.{key}", **values))
 
+    @classmethod
+    def about_file(cls, key: str, path: object, fault: Exception) -> "InputError":
+        return cls.of(key, name=brief(path, 200), reason=getattr(fault, "strerror", None) or fault)
+
 
 def brief(value: object, length: int = 40) -> str:
     """A user's value, short enough to quote in a message."""

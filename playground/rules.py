@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from playground.errors import InputError, brief
 from playground.text import text
 
 Rule = Callable[[Any], Any]
@@ -76,3 +77,11 @@ def record(*rules: Rule) -> Rule:
         return tuple(rule(item) for rule, item in zip(rules, items, strict=True))
 
     return check
+
+
+def checked(name: str, rule: Rule, value: Any) -> Any:
+    """The value of a named setting, or a message that says what was expected of it."""
+    try:
+        return rule(value)
+    except RefusedError as expected:
+        raise InputError.of("setting", name=name, value=brief(value), expected=expected) from None

@@ -84,6 +84,7 @@ class App:
     def __init__(self, page, url, root=None):
         self.page, self.url, self.root = page, url, root or page
         self.stage = self.root.get_by_test_id("stage")
+        self.view = self.root.locator(".st-key-view")
         self.faults = []
         page.set_default_timeout(TIMEOUT)
         page.on("pageerror", lambda fault: self.faults.append(str(fault)))

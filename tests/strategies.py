@@ -3,10 +3,11 @@
 from hypothesis import strategies as st
 
 from playground.data import gallery
-from playground.drawing import FIRST_DRAWN_ID, OUTLIER_ID, Drawing
-from playground.experiment import Experiment, opening
+from playground.data.drawing import FIRST_DRAWN_ID, OUTLIER_ID, Drawing
+from playground.experiment.changes import Experiment, opening
 from playground.rules import Choice, Number, flag
-from playground.settings import FIELDS
+from playground.training.settings import FIELDS
+from playground.views import VIEWS
 
 coordinates = st.floats(-9, 9) | st.floats(-1e100, 1e100)
 ids = st.integers(0, 12) | st.integers(OUTLIER_ID, FIRST_DRAWN_ID + 9)
@@ -30,6 +31,7 @@ SPECIAL = {
     "scores": st.tuples(*[st.floats(-10, 10)] * 3),
     "samples": st.integers(4, 60),
     "steps": st.integers(0, 40),
+    "view": st.sampled_from(["", *VIEWS]),
     "dataset": st.sampled_from(list(gallery.BUILT_IN)),
 }
 

@@ -12,30 +12,30 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import PolynomialFeatures
 
 from playground import train
-from playground.learn import losses, with_intercept
+from playground.learn import hypotheses, losses
 from playground.learn.features import Features, polynomial
-from playground.learn.metrics import Confusion, roc
+from playground.learn.losses import targets
+from playground.learn.metrics import Confusion, area_under, roc
 from playground.learn.network import ACTIVATIONS, Network
 from playground.learn.objective import Objective
-from playground.run import targets
+from playground.learn.penalties import L2
+from playground.training import models
 from tests.conftest import blobs
 
 LOSSES = [
-    (losses.CrossEntropy(), 1),
-    (losses.CrossEntropy(), 3),
-    (losses.SquaredError(), 1),
-    (losses.SquaredError(), 3),
-    (losses.LeastSquares(), 1),
-    (losses.SoftmaxCrossEntropy(), 3),
+    (loss, outputs)
+    for loss in (*models.LOSSES.values(), *(getattr(m, "loss", 0) for m in models.MODELS.values()))
+    for outputs in (1, 3)
+    if loss and (outputs > 1 or not loss.hypothesis.is_joint)
 ]
 
 
 def problem(seed, loss, outputs, hidden=(), activation="tanh"):
     random = np.random.default_rng(seed)
     model = Network((3, *hidden, outputs), activation)
-    X = with_intercept(random.normal(size=(15, 3)))
+    X = Network.with_intercept(random.normal(size=(15, 3)))
     y = targets(random.integers(max(outputs, 2), size=15), outputs)
-    return Objective(model, loss, X, y, l2=0.7), random.normal(size=model.size)
+    return Objective(model, loss, X, y, [L2(0.7, 15)]), random.normal(size=model.size)
 
 
 def differences(function, theta):
@@ -66,9 +66,9 @@ def test_cost_is_the_formula_on_the_board():
 @given(st.lists(st.floats(-500, 500), min_size=3, max_size=6))
 def test_softmax_and_its_log_odds(scores):
     z = np.array([scores])
-    assert losses.softmax(z) == pytest.approx(special.softmax(z), abs=1e-12)
+    assert hypotheses.softmax(z) == pytest.approx(special.softmax(z), abs=1e-12)
     odds = [score - special.logsumexp(np.delete(scores, k)) for k, score in enumerate(scores)]
-    assert losses.SoftmaxCrossEntropy().confidence(z)[0] == pytest.approx(odds, abs=1e-2)
+    assert hypotheses.Softmax().single_scores(z)[0] == pytest.approx(odds, abs=1e-2)
 
 
 @given(st.integers(0, 999), st.integers(1, 3), st.integers(1, 4), st.booleans())
@@ -91,7 +91,7 @@ def test_a_network_gives_scikit_learns_probabilities(activation, classes):
     theirs = MLPClassifier((5, 3), activation.replace("sigmoid", "logistic"), max_iter=1)
     with warnings.catch_warnings(action="ignore"):
         theirs.fit(data.points, data.y)
-    layers = run.model.layers(run.weights)
+    layers = run.network.layers(run.weights)
     theirs.coefs_, theirs.intercepts_ = [w[:, 1:].T for w in layers], [w[:, 0] for w in layers]
     assert run.predict_proba(data.points) == pytest.approx(theirs.predict_proba(data.points))
 
@@ -101,6 +101,6 @@ def test_metrics_match_scikit_learns(seed):
     random = np.random.default_rng(seed)
     truth, scores = np.arange(30) % 3 == 0, random.integers(8, size=30).astype(float)
     alarms, hits = roc(truth, scores)
-    assert np.trapezoid(hits, alarms) == pytest.approx(roc_auc_score(truth, scores))
+    assert area_under(alarms, hits) == pytest.approx(roc_auc_score(truth, scores))
     tn, fp, fn, tp = confusion_matrix(truth, scores > 3).ravel()
     assert Confusion.of(truth, scores > 3) == (tp, fp, fn, tn)

@@ -6,14 +6,15 @@ import sys
 
 import pytest
 
+from playground.controls import CONTROLS
 from playground.data.gallery import BUILT_IN
+from playground.experiment.results import Results
 from playground.learn.optimizers import OPTIMIZERS
 from playground.lessons import files
-from playground.settings import FIELDS, VIEWS
+from playground.session.address import parse
 from playground.sharing import links, project
-from playground.study import Study
-from playground.ui.address import parse
-from playground.ui.controls import CONTROLS
+from playground.training.settings import FIELDS
+from playground.views import VIEWS
 from tests.driver import ROOT
 
 PAGES = {
@@ -35,10 +36,10 @@ def test_python_samples_run(code):
 
 def test_the_sample_lesson_project_and_links_open(tmp_path):
     (tmp_path / "round.toml").write_text(samples("toml")[0], "utf-8")
-    (step,) = files.read(tmp_path / "round.toml", CONTROLS).steps
-    assert not step.is_met(Study(step.experiment))
-    assert step.is_met(Study(step.experiment.changed(terms=["x1x1", "x2x2"])))
-    assert Study(project.decode(samples("json")[0].encode())).run
+    (step,) = files.read(tmp_path / "round.toml").steps
+    assert not step.is_met(Results(step.experiment))
+    assert step.is_met(Results(step.experiment.changed(terms=["x1x1", "x2x2"])))
+    assert Results(project.decode(samples("json")[0].encode())).run
     queries = re.findall(r"^\?.*", "".join(samples("text")), re.MULTILINE)
     assert [links.decode(parse(query)).settings.dataset for query in queries[:2]] == [
         "rings",

@@ -5,25 +5,34 @@ import math
 import numpy as np
 import pytest
 from scipy.optimize import linprog
+from scipy.special import softmax
+from scipy.stats import norm
 
 from playground import Dataset, InputError, train
-from playground.experiment import Experiment, opening
-from playground.fitting import fit
+from playground.experiment.changes import Experiment, opening
+from playground.experiment.results import Results
 from playground.learn.optimizers import OPTIMIZERS
-from playground.settings import GENERATIVE_MODELS, TRAINED_MODELS, Settings
-from playground.study import Study
-from playground.views.composition import compose
-from playground.views.ending import ending
+from playground.scene.build import build_scene
+from playground.scene.status import why_it_stopped
+from playground.training.fitting import fit
+from playground.training.models import MODELS
+from playground.training.settings import Settings
 from tests.conftest import blobs
 from tests.test_training import SEARCHERS, XOR
 
+TRAINED_MODELS = [name for name, model in MODELS.items() if model.minimises_a_cost]
+GENERATIVE_MODELS = [name for name in MODELS if name not in TRAINED_MODELS]
 LOGISTIC = ["logistic", "softmax", "one_vs_all"]
 every_optimizer = pytest.mark.parametrize("optimizer", OPTIMIZERS)
-every_fit = pytest.mark.parametrize(
-    ("model", "optimizer"),
-    [(model, optimizer) for model in TRAINED_MODELS for optimizer in OPTIMIZERS]
-    + [(model, None) for model in GENERATIVE_MODELS],
+FITS = [(model, optimizer) for model in TRAINED_MODELS for optimizer in OPTIMIZERS]
+FITS += [(model, None) for model in GENERATIVE_MODELS]
+every_fit = pytest.mark.parametrize(("model", "optimizer"), FITS)
+# Naive Bayes takes features as independent, so copies and shifted powers rightly change it.
+every_fit_but_naive_bayes = pytest.mark.parametrize(
+    ("model", "optimizer"), [pair for pair in FITS if pair[0] != "naive_bayes"]
 )
+YEARS = np.arange(1990, 2021.0).repeat(3)[:, None]
+YEAR_LABELS = np.random.default_rng(0).random(93) < np.linspace(0.1, 0.9, 93)
 
 
 @every_optimizer
@@ -34,8 +43,8 @@ def test_separable_classes(model, optimizer):
         some = Dataset(data.points[:rows], data.y[:rows])
         run = train(some, model, optimizer, steps=200)
         assert (run.outcome, run.accuracy()) == ("separable", 1)
-        assert "grow without bound" in ending(run)[0]
-        assert "λ" in ending(run)[0]
+        assert "grow without bound" in why_it_stopped(run)[0]
+        assert "λ" in why_it_stopped(run)[0]
         assert train(some, model, optimizer, l2=1, steps=200).outcome != "separable"
 
 
@@ -60,15 +69,15 @@ def test_a_slight_overlap_is_not_called_separable(optimizer):
 def test_separable_agrees_with_a_linear_programme(dataset, optimizer):
     for seed, degree in np.ndindex(5, 5):
         changes = {"samples": 80, "seed": seed, "degree": degree + 1, "steps": 60}
-        run = Study(
+        run = Results(
             Experiment(opening({"dataset": dataset, "optimizer": optimizer, **changes}))
         ).run
         # Is there a direction in which no point's margin shrinks and some point's grows?
         J = run.objective()
         margins = np.array(
             [
-                J.loss.margins(J.model.scores(unit, J.X), J.y).ravel()
-                for unit in np.eye(J.model.size)
+                J.loss.margins(J.network.scores(unit, J.X), J.y).ravel()
+                for unit in np.eye(J.network.size)
             ]
         ).T
         best = linprog(-margins.sum(axis=0), -margins, np.zeros(len(margins)), bounds=(-1, 1))
@@ -101,14 +110,31 @@ def test_units_make_no_difference(model, optimizer, times, plus):
     )
 
 
-@every_fit
+@every_fit_but_naive_bayes
 def test_years_at_degree_three(model, optimizer):
-    if model == "naive_bayes":  # it takes x² as independent of x, which depends on the origin
-        model = "gaussian"
-    years = np.arange(1990, 2021.0).repeat(3)[:, None]
-    labels = np.random.default_rng(0).random(93) < np.linspace(0.1, 0.9, 93)
-    tidy = probabilities((years - 2005) / 10, labels, model, optimizer, 3)
-    assert probabilities(years, labels, model, optimizer, 3) == pytest.approx(tidy, abs=1e-6)
+    tidy = probabilities((YEARS - 2005) / 10, YEAR_LABELS, model, optimizer, 3)
+    assert probabilities(YEARS, YEAR_LABELS, model, optimizer, 3) == pytest.approx(tidy, abs=1e-6)
+
+
+def test_naive_bayes_on_years_multiplies_one_density_for_each_power():
+    powers = YEARS ** np.arange(1, 4)
+    joint = [
+        np.log(rows.mean())
+        + norm.logpdf(powers, powers[rows].mean(axis=0), powers[rows].std(axis=0)).sum(axis=1)
+        for rows in (~YEAR_LABELS, YEAR_LABELS)
+    ]
+    ours = probabilities(YEARS, YEAR_LABELS, "naive_bayes", None, 3)
+    assert ours == pytest.approx(softmax(joint, axis=0).T, abs=1e-9)
+
+
+def test_naive_bayes_counts_a_duplicated_inputs_evidence_twice():
+    data = blobs()  # its classes are of equal size, so the priors add nothing
+
+    def log_odds(columns):
+        points = data.points[:, columns]
+        return train(Dataset(points, data.y), "naive_bayes").scores(points)
+
+    assert log_odds([0, 1, 0]) == pytest.approx(2 * log_odds([0]) + log_odds([1]))
 
 
 @every_fit
@@ -119,10 +145,8 @@ def test_a_constant_input_changes_nothing(model, optimizer):
     assert probabilities(wider, data.y, model, optimizer) == pytest.approx(plain, abs=1e-6)
 
 
-@every_fit
+@every_fit_but_naive_bayes
 def test_a_duplicated_input_changes_nothing_at_the_optimum(model, optimizer):
-    if model == "naive_bayes":  # counting the same evidence twice is what makes it naive
-        model = "gaussian"
     data = blobs()
     runs = [
         train(Dataset(points, data.y), model, optimizer)
@@ -156,7 +180,7 @@ def test_no_line_to_be_had(model, optimizer, data):
 
 @pytest.mark.parametrize("model", [*TRAINED_MODELS, "gaussian"])
 def test_the_page_says_that_there_is_no_boundary(model):
-    scene = compose(Study(Experiment(opening({"dataset": "xor_corners", "model": model}))))
+    scene = build_scene(Results(Experiment(opening({"dataset": "xor_corners", "model": model}))))
     assert "no boundary" in scene["status"]
 
 
@@ -193,7 +217,7 @@ def test_a_huge_learning_rate_diverges(model, optimizer):
     assert run.steps > 1
     assert np.isfinite(run.costs).all()
     assert np.isfinite(run.theta).all()
-    assert "smaller α" in ending(run)[0]
+    assert "smaller α" in why_it_stopped(run)[0]
 
 
 @pytest.mark.parametrize("model", GENERATIVE_MODELS)

@@ -5,20 +5,21 @@ import math
 import numpy as np
 import pytest
 
-from playground import InputError, reference, train, trials
-from playground.drawing import OUTLIER_ID, Drawing
+from playground import InputError, train
+from playground.data.drawing import OUTLIER_ID, Drawing
+from playground.experiment import many_samples
+from playground.experiment.point_losses import PointLosses
+from playground.experiment.presets import PRESETS
+from playground.experiment.results import Results
 from playground.learn.generative import class_moments
-from playground.learn.losses import sigmoid, softmax
+from playground.learn.hypotheses import sigmoid, softmax
 from playground.lessons import facts, files
-from playground.presets import PRESETS
-from playground.study import Study
 from playground.text import LANGUAGES, language
-from playground.ui.controls import CONTROLS
-from playground.views.one_step import working
-from playground.views.point_losses import PointLosses
-from playground.views.words import numbers
+from playground.text.numbers import numbers
+from playground.training import reference
+from playground.views import VIEWS
 
-LESSONS, FAULTS = files.all_lessons(CONTROLS)
+LESSONS, FAULTS = files.all_lessons()
 STEPS = {
     (lesson.slug, number): step for lesson in LESSONS for number, step in enumerate(lesson.steps, 1)
 }
@@ -65,7 +66,7 @@ OTHER_WAYS = {"drawing": None, "point": None, "race_axis": None, "scores": None,
 
 
 def at(slug, number, **changes):
-    return Study(STEPS[slug, number].experiment.changed(**changes))
+    return Results(STEPS[slug, number].experiment.changed(**changes))
 
 
 def solved(slug, number):
@@ -124,8 +125,8 @@ def test_boundary():
     assert solved("boundary", 1).run.scores(np.column_stack([along, 3 - along])) == pytest.approx(
         0, abs=1e-12
     )
-    for study in (solved("boundary", 2), at("boundary", 3), solved("boundary", 3)):
-        assert study.run.scores(np.column_stack([np.cos(along), np.sin(along)])) == pytest.approx(
+    for results in (solved("boundary", 2), at("boundary", 3), solved("boundary", 3)):
+        assert results.run.scores(np.column_stack([np.cos(along), np.sin(along)])) == pytest.approx(
             0, abs=1e-12
         )
 
@@ -149,7 +150,8 @@ def test_gradient(model, hypothesis):
         for j in range(3):
             delta[j] += (hypothesis(sum(theta * x)) - y) * x[j] / len(run.data)
     assert run.theta_at(3) == pytest.approx(theta - run.settings.learning_rate * delta)
-    assert working(run, 2).points.rows[-1][-1] == numbers(delta, 3)
+    tables, *_ = VIEWS["step"].elements(at("gradient", 2, model=model), rest=2, dark=False)
+    assert tables.children[0].rows[-1][-1] == numbers(delta, 3)
 
 
 def test_scaling():
@@ -181,23 +183,25 @@ def test_one_vs_all():
 
 
 def test_squared_error():
-    study = at("squared-error", 1, steps=30_000)
-    assert facts.value("pin_steps_to_90", study) < 30
-    assert facts.value("steps_to_90", study) is None
+    results = at("squared-error", 1, steps=30_000)
+    assert facts.value("pin_steps_to_90", results) < 30
+    assert facts.value("steps_to_90", results) is None
     assert at("squared-error", 1).run.outcome == "stalled"
 
 
 def test_generative():
-    study = at("generative", 1, samples=31)
-    data = study.run.data
+    results = at("generative", 1, samples=31)
+    data = results.run.data
     priors, (mean0, mean1), covariances = class_moments(data.points, data.y, "shared")
     w = np.linalg.solve(covariances[0], mean1 - mean0)
-    assert study.run.theta == pytest.approx(
+    assert results.run.theta == pytest.approx(
         [-(mean1 + mean0) @ w / 2 + math.log(priors[1] / priors[0]), *w]
     )
-    assert study.run.theta != pytest.approx(train(data).theta, rel=0.05)
+    assert results.run.theta != pytest.approx(train(data).theta, rel=0.05)
     for winner, case in enumerate([solved("generative", 2), at("generative", 3)]):
-        lead = trials.duel(case)[:, winner] - trials.duel(case)[:, 1 - winner]
+        lead = (
+            many_samples.accuracies(case)[:, winner] - many_samples.accuracies(case)[:, 1 - winner]
+        )
         assert lead.mean() > 3 * lead.std() / math.sqrt(len(lead))
 
 
@@ -228,7 +232,7 @@ def test_xor():
 
 def test_cascade():
     run = at("cascade", 1).run
-    hidden = run.model.forward(run.history.thetas[0], run.features(CORNERS))[0][1][:, 1:]
+    hidden = run.network.forward(run.history.thetas[0], run.features(CORNERS))[0][1][:, 1:]
     assert hidden == pytest.approx(
         np.array([[0.27, 0.27], [0.73, 0.05], [0.05, 0.73], [0.27, 0.27]]), abs=0.005
     )
@@ -268,4 +272,4 @@ def test_a_faulty_lesson_is_reported_by_name_and_field(tmp_path, old, new, field
     path = tmp_path / "mine.toml"
     path.write_text((files.FOLDER / "sigmoid.toml").read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(InputError, match=rf"mine\.toml, field {field}"):
-        files.read(path, CONTROLS)
+        files.read(path)

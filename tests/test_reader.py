@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from playground import InputError, read_dataset
 from playground.data import gallery
-from playground.data.files import read_grid
-from playground.data.reader import choose
-from playground.data.table import Table
-from playground.experiment import Experiment, opening
-from playground.study import Study
+from playground.data.readers.columns import choose
+from playground.data.readers.files import read_grid
+from playground.data.readers.table import Table
+from playground.experiment.changes import Experiment, opening
+from playground.experiment.results import Results
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 HEADER = ["size", "age", "result"]
@@ -338,7 +338,10 @@ def test_a_teachers_file_joins_the_gallery(tmp_path, monkeypatch):
     (tmp_path / "ward.csv").write_text(FORMS["decimal commas"])
     (tmp_path / "broken.csv").write_text("just words")
     assert {"ward.csv", "broken.csv"} < gallery.entries().keys()
-    assert Study(Experiment(opening({"dataset": "ward.csv"}))).sample.input_names == ("size", "age")
-    assert Study(Experiment(opening({"dataset": "broken.csv"}))).prompt.startswith(
+    assert Results(Experiment(opening({"dataset": "ward.csv"}))).sample.input_names == (
+        "size",
+        "age",
+    )
+    assert Results(Experiment(opening({"dataset": "broken.csv"}))).prompt.startswith(
         "datasets/broken.csv:"
     )

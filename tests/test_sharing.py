@@ -17,13 +17,12 @@ from hypothesis import strategies as st
 
 from playground import Dataset, InputError, limits
 from playground.data import gallery
-from playground.data.sample import decimals
-from playground.drawing import FIRST_DRAWN_ID, Drawing
-from playground.experiment import Experiment, opening
-from playground.settings import FIELDS, Settings
-from playground.sharing import exports, links, project
-from playground.study import Study
-from playground.views import animation
+from playground.data.drawing import FIRST_DRAWN_ID, Drawing
+from playground.experiment.changes import Experiment, opening
+from playground.experiment.results import Results
+from playground.experiment.sample import decimals
+from playground.sharing import exports, links, offline, project
+from playground.training.settings import FIELDS, Settings
 from tests.driver import ROOT
 from tests.strategies import experiments
 
@@ -94,11 +93,11 @@ def test_any_change_to_a_project_opens_or_raises_input_error(data):
         )
     holder[key] = data.draw(JSON)
     try:
-        study = Study(project.decode(json.dumps(whole[""]).encode()))
+        results = Results(project.decode(json.dumps(whole[""]).encode()))
     except InputError as fault:
         assert str(fault)
     else:
-        assert study.run or study.prompt
+        assert results.run or results.prompt
 
 
 @pytest.mark.parametrize(
@@ -108,6 +107,7 @@ def test_any_change_to_a_project_opens_or_raises_input_error(data):
         ({"v": "1"}, "cut off"),
         ({"degree": "11"}, "1 to 10"),
         ({"dataset": "../app.py"}, "no dataset"),
+        ({"view": "tree"}, "one of reference, compare"),
         ({"drawing": "abc"}, "damaged"),
         (
             {"drawing": base64.urlsafe_b64encode(zlib.compress(bytes(50_000_000))).decode()},
@@ -139,7 +139,7 @@ def test_a_faulty_project_names_its_fault(content, cause):
 @pytest.mark.parametrize("dataset", gallery.BUILT_IN)
 def test_two_hundred_drawn_points_fit_in_a_link(dataset):
     start = Experiment(opening({"dataset": dataset, "degree": 3, "l2": 0.1}))
-    random, ranges = np.random.default_rng(0), Study(start).sample.ranges[[0, -1]]
+    random, ranges = np.random.default_rng(0), Results(start).sample.ranges[[0, -1]]
     x1, x2 = (
         random.uniform(low, high, 200).round(decimals(high - low)).tolist() for low, high in ranges
     )
@@ -152,7 +152,7 @@ def test_two_hundred_drawn_points_fit_in_a_link(dataset):
     )
     drawn = start.changed(drawing=Drawing().edit(points), steps=5)
     assert len(urlencode(links.encode(drawn))) < limits.LINK_CHARACTERS - 100
-    assert (Study(through_a_link(drawn)).run.theta == Study(drawn).run.theta).all()
+    assert (Results(through_a_link(drawn)).run.theta == Results(drawn).run.theta).all()
 
 
 @pytest.mark.parametrize(
@@ -161,8 +161,8 @@ def test_two_hundred_drawn_points_fit_in_a_link(dataset):
     ids=lambda case: case["name"],
 )
 def test_version_1_links_give_the_numbers_that_they_always_gave(case):
-    study = Study(links.decode(dict(parse_qsl(case["query"], keep_blank_values=True))))
-    assert [study.run.costs[-1], *(pin.run.costs[-1] for pin in study.pins)] == pytest.approx(
+    results = Results(links.decode(dict(parse_qsl(case["query"], keep_blank_values=True))))
+    assert [results.run.costs[-1], *(pin.run.costs[-1] for pin in results.pins)] == pytest.approx(
         case["costs"], rel=1e-6
     )
 
@@ -175,7 +175,7 @@ def test_version_1_projects_open_whole():
         )
         assert stored["settings"].items() <= opened["settings"].items()
         assert (stored["pins"], stored["upload"]) == (opened["pins"], opened["upload"])
-    assert Study(
+    assert Results(
         project.decode((FIXTURES / "version1-upload.json").read_bytes())
     ).sample.class_names[:2] == ("yes", "no")
 
@@ -192,11 +192,13 @@ def test_nothing_of_an_upload_reaches_a_link():
     )
     query = links.encode(Experiment(experiment.settings, (experiment.settings,), experiment.upload))
     assert query.keys() == {"v", "check", "dataset", "optimizer"}
-    assert "Upload the file again" in Study(links.decode(query)).prompt
+    assert "Upload the file again" in Results(links.decode(query)).prompt
 
 
-def run_script(study, folder):
-    (folder / "experiment.py").write_text(exports.script(study.run, study.sample), encoding="utf-8")
+def run_script(results, folder):
+    (folder / "experiment.py").write_text(
+        exports.script(results.run, results.sample), encoding="utf-8"
+    )
     code = f"import runpy; runpy.run_path({str(folder / 'experiment.py')!r})"
     return json.loads(
         subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).splitlines()[-1]
@@ -219,29 +221,31 @@ def run_script(study, folder):
         {"dataset": "xor", "hidden": [3], "steps": 40},
         {"dataset": "wine", "model": "gaussian"},
         {"dataset": "blobs", "by_hand": True, "start": [1, 2, 3]},
+        {"dataset": "xor", "hidden": [2], "by_hand": True, "weights_seed": 3},
+        {"dataset": "blobs3", "model": "one_vs_all", "loss": "squared_error", "degree": 2},
         {"model": "linear", "optimizer": "closed_form"},
     ],
 )
 def test_the_script_gives_the_same_theta(changes, tmp_path):
-    study = Study(Experiment(opening(changes)))
-    expected = study.run.theta if study.run.has_theta else study.run.weights
-    assert np.array(run_script(study, tmp_path)) == pytest.approx(expected, rel=1e-9)
+    results = Results(Experiment(opening(changes)))
+    expected = results.run.theta if results.run.has_theta else results.run.weights
+    assert np.array(run_script(results, tmp_path)) == pytest.approx(expected, rel=1e-9)
 
 
 def test_names_stay_text_in_every_export(tmp_path):
-    study = Study(uploaded())
-    assert run_script(study, tmp_path) == pytest.approx(study.run.theta)
-    header, *rows = csv.reader(io.StringIO(exports.points_csv(study.sample).decode("utf-8-sig")))
+    results = Results(uploaded())
+    assert run_script(results, tmp_path) == pytest.approx(results.run.theta)
+    header, *rows = csv.reader(io.StringIO(exports.points_csv(results.sample).decode("utf-8-sig")))
     assert header[:2] == [HOSTILE[0], "'" + HOSTILE[1]]
     assert {row[2] for row in rows} == {HOSTILE[2], "'" + HOSTILE[3]}
-    figure = animation.animation(study)
-    assert figure.layout.xaxis.title.text == "x₁: &lt;img src=x onerror=alert(1)&gt;"
-    assert "$" not in figure.layout.yaxis.title.text
-    assert project.decode(project.encode(study.experiment)).upload.input_names == tuple(HOSTILE[:2])
+    assert not any(name in offline.page(results) for name in HOSTILE)
+    assert project.decode(project.encode(results.experiment)).upload.input_names == tuple(
+        HOSTILE[:2]
+    )
 
 
 def test_the_history_has_every_step():
-    run = Study(Experiment(opening({"dataset": "blobs", "steps": 12}))).run
+    run = Results(Experiment(opening({"dataset": "blobs", "steps": 12}))).run
     rows = np.loadtxt(io.BytesIO(exports.history_csv(run)), delimiter=",", skiprows=1)
     assert rows[:, 0].tolist() == list(range(13))
     assert (rows[:, 1] == run.costs).all()

@@ -6,15 +6,16 @@ from string import Formatter
 import pytest
 from PIL import ImageColor
 
+from playground.controls import CONTROLS
 from playground.data.gallery import BUILT_IN
 from playground.rules import Choice
-from playground.settings import FIELDS
-from playground.text import catalogue
-from playground.ui.controls import CONTROLS
-from playground.views.palette import COLORS
+from playground.scene.palette import COLORS
+from playground.text import translated
+from playground.training.settings import FIELDS
+from playground.views import VIEWS
 from tests.driver import ROOT
 
-ENGLISH, CHINESE = catalogue("en"), catalogue("zh")
+ENGLISH, CHINESE = translated("en"), translated("zh")
 SAME_IN_BOTH = {"Adam", "BFGS", "L-BFGS", "Sigmoid", "tanh", "ReLU", "datasets/{name}: {fault}"}
 
 
@@ -32,9 +33,10 @@ def test_every_text_is_translated_with_the_same_placeholders():
 def test_every_text_that_the_code_names_exists():
     code = "".join(path.read_text("utf-8") for path in (ROOT / "playground").rglob("*.py"))
     sections = "|".join({key.partition(".")[0] for key in ENGLISH})
-    keys = re.findall(rf'"((?:{sections})\.(?!css|csv|html)\w+)"', code)
+    keys = re.findall(rf'"((?:{sections})\.(?!css|csv|html|js)\w+)"', code)
     keys += [f"error.{key}" for key in re.findall(r'InputError\.of\(\s*"(\w+)"', code)]
     keys += [f"setting.{name}" for name in CONTROLS] + [f"dataset.{name}" for name in BUILT_IN]
+    keys += [f"view.{name}" for name in VIEWS]
     for name, declared in FIELDS.items():
         if isinstance(rule := declared.metadata["rule"], Choice):
             keys += [f"{name}.{option}" for option in rule.options if option]

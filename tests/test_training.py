@@ -15,9 +15,10 @@ from sklearn.naive_bayes import BernoulliNB, GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from playground import Dataset, InputError, reference, train
+from playground import Dataset, InputError, train
 from playground.learn import optimizers
 from playground.learn.optimizers import OPTIMIZERS
+from playground.training import reference
 from tests.conftest import blobs
 from tests.driver import ROOT
 
@@ -234,7 +235,8 @@ def test_bad_data_is_named(points, labels, cause):
 
 
 def test_the_package_imports_no_heavy_library():
-    code = "import sys, playground; print({'streamlit', 'sklearn', 'pandas'} & set(sys.modules))"
+    heavy = {"streamlit", "sklearn", "pandas", "plotly", "chardet", "python_calamine"}
+    code = f"import sys, playground; print({heavy} & set(sys.modules))"
     assert (
         subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip()
         == "set()"
@@ -279,3 +281,25 @@ def test_the_reference_check_tells_its_other_verdicts_apart():
     short = train(data, optimizer="gd", steps=3)
     falsely_finished = replace(short, history=short.history._replace(outcome="converged"))
     assert reference.check(falsely_finished).verdict == "disagrees"
+
+
+@pytest.mark.parametrize("model", ["naive_bayes", "gaussian_per_class"])
+def test_a_model_without_weights_says_so(model):
+    run = train(blobs(), model)
+    for name in ("weights", "theta"):
+        with pytest.raises(InputError, match="no weights"):
+            getattr(run, name)
+
+
+def test_an_optimizer_may_update_theta_in_place(monkeypatch):
+    def in_place(gradient, theta, rates):
+        for alpha in rates:
+            delta = gradient(theta)
+            delta *= alpha
+            theta -= delta
+            yield theta
+
+    monkeypatch.setitem(OPTIMIZERS, "in_place", optimizers.Optimizer(in_place, 0.5))
+    theirs, ours = (train(blobs(), optimizer=name, steps=20) for name in ("in_place", "gd"))
+    assert theirs.history.thetas == pytest.approx(ours.history.thetas)
+    assert theirs.costs == pytest.approx(ours.costs)

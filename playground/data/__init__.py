@@ -1,1 +1,1 @@
-"""Where points come from: generators, the gallery and users' own tables."""
+"""Where points come from: generators, the gallery, drawings and users' own tables."""

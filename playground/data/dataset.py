@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from playground import limits
+from playground.data.randomness import stream
 from playground.errors import InputError
 from playground.learn import Array
 from playground.learn.features import symbol
-from playground.randomness import stream
 
 
 def as_points(points: ArrayLike, inputs: int | None = None) -> Array:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +10,9 @@ import numpy as np
 
 from playground.data import generators
 from playground.data.dataset import Dataset
-from playground.data.files import read_grid
 from playground.data.generators import clusters, rings
-from playground.data.reader import choose, read_bytes
-from playground.data.table import Table
+from playground.data.randomness import stream
 from playground.errors import InputError, brief
-from playground.randomness import stream
-from playground.settings import UPLOAD, Settings
 from playground.text import language
 
 _PACKAGE = Path(__file__).parent.parent
@@ -24,16 +20,21 @@ _PACKAGE = Path(__file__).parent.parent
 FOLDER = _PACKAGE / "datasets" if (_PACKAGE / "datasets").is_dir() else _PACKAGE.parent / "datasets"
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
 BLANK = "blank"
+UPLOAD = "upload"  # the name of the user's own data
 
-View = tuple[float, float, float, float]  # left, right, bottom, top
+Extent = tuple[float, float, float, float]  # left, right, bottom, top
 
 
 @dataclass(frozen=True)
 class Entry:
     source: generators.Generator | str | None  # a generator, a file's name, or nothing
     suggests: Mapping[str, Any] = field(default_factory=dict)  # settings that suit it
-    view: View | None = None  # the least that the plot shows
+    view: Extent | None = None  # the least that the plot shows
     same_units: bool = False  # so a circle should look round
+
+    @property
+    def is_generated(self) -> bool:
+        return callable(self.source)
 
 
 def _synthetic(source: generators.Generator, reach: float, **suggests: Any) -> Entry:
@@ -75,6 +76,7 @@ BUILT_IN = {
     ),
 }
 _OWN_DATA = Entry(None, _EXACT)
+_CLEAN = frozenset(BUILT_IN)  # our own files need no reader, so the first picture loads none
 
 
 def entries() -> dict[str, Entry]:
@@ -94,18 +96,31 @@ def entry(name: str) -> Entry:
     return found
 
 
-def load(settings: Settings) -> Dataset:
-    source = entry(settings.dataset).source
+def load(name: str, samples: int, noise: float, seed: int) -> Dataset:
+    source = entry(name).source
     if source is None:
         return Dataset(np.empty((0, 2)), [])
-    if isinstance(source, str):
-        return _read(source, (FOLDER / source).stat().st_mtime, language.get())
-    return Dataset(*source(settings.samples, settings.noise, stream("data", settings.seed)))
+    if not isinstance(source, str):
+        return Dataset(*source(samples, noise, stream("data", seed)))
+    if name in _CLEAN:
+        return _read_clean(source)
+    return _read(source, (FOLDER / source).stat().st_mtime, language.get())
+
+
+@cache
+def _read_clean(name: str) -> Dataset:
+    table = np.genfromtxt(
+        FOLDER / name, None, delimiter=",", names=True, replace_space=" ", deletechars=""
+    )
+    *inputs, label = table.dtype.names or ()
+    return Dataset(np.array([table[each] for each in inputs]).T, table[label], input_names=inputs)
 
 
 @lru_cache(maxsize=16)
 def _read(name: str, _modified: float, _language_of_its_notes: str) -> Dataset:
+    from playground.data.readers.columns import choose, read_table
+
     try:
-        return choose(Table(read_grid(read_bytes(FOLDER / name))))
+        return choose(read_table(FOLDER / name))
     except InputError as fault:
         raise InputError.of("gallery_file", name=name, fault=fault) from None

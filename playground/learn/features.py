@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement, product
 
 import numpy as np
 
-from playground.learn import Array, with_intercept
+from playground.learn import Array
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -81,19 +81,9 @@ def polynomial(inputs: int, degree: int) -> tuple[Term, ...]:
     )
 
 
-def expand(points: Array, terms: Sequence[Term]) -> Array:
-    """One row per point: 1, then each term."""
-    X = np.empty((len(points), len(terms) + 1), order="F")
-    X[:, 0] = 1
-    known: dict[tuple[int, ...], Array] = {(j,): column for j, column in enumerate(points.T)}
-    known[()] = X[:, 0]
-    for column, term in zip(X.T[1:], terms, strict=True):
-        if isinstance(term, Product) and term.inputs[:-1] in known:
-            np.multiply(known[term.inputs[:-1]], known[term.inputs[-1:]], out=column)
-            known[term.inputs] = column
-        else:
-            column[:] = term(points)
-    return X
+def is_plain(terms: Sequence[Term]) -> bool:
+    """Are the features just inputs, so that a linear model's boundary is straight?"""
+    return all(isinstance(term, Product) and len(term.inputs) == 1 for term in terms)
 
 
 def survives_shifting(terms: Sequence[Term]) -> bool:
@@ -115,6 +105,11 @@ class Features:
     mean: Array
     spread: Array  # 0 for a feature that never varies, which is then left at 0
 
+    @staticmethod
+    def expand(points: Array, terms: Sequence[Term]) -> Array:
+        """One row per point: 1, then each term."""
+        return np.column_stack([np.ones(len(points)), *(term(points) for term in terms)])
+
     @classmethod
     def fit(
         cls, points: Array, terms: tuple[Term, ...], scale: bool, recentre: bool = False
@@ -125,12 +120,11 @@ class Features:
         `recentre` takes the powers about the mean instead, where that is the same model.
         """
         m, inputs = points.shape
-        points = np.asfortranarray(points)
         origin = np.zeros(inputs)
         if scale and recentre and survives_shifting(terms):
             origin = points[0] + (points - points[0]).sum(axis=0) / m  # exact for a constant
             points = points - origin
-        X = expand(points, terms)
+        X = cls.expand(points, terms)
         mean, spread = np.zeros(X.shape[1]), np.ones(X.shape[1])
         if scale:
             columns = X[:, 1:]
@@ -140,30 +134,30 @@ class Features:
             spread[spread <= 1e-13 * np.abs(mean)] = 0  # all that is left is rounding
         features = cls(terms, origin, mean, spread)
         if scale:
-            X *= features._shrink
+            X *= features._inverse_spread
         return features, X
 
     @cached_property
-    def _shrink(self) -> Array:
+    def _inverse_spread(self) -> Array:
         return np.divide(1, self.spread, out=np.zeros_like(self.spread), where=self.spread > 0)
 
     def __call__(self, points: Array) -> Array:
-        X = expand(points - self.origin, self.terms)
+        X = self.expand(points - self.origin, self.terms)
         X -= self.mean
-        X *= self._shrink
+        X *= self._inverse_spread
         return X
 
     def plain(self, points: Array) -> Array:
         """1 and the terms, unscaled."""
-        return expand(points, self.terms)
+        return self.expand(points, self.terms)
 
     def rescale(self, values: Array) -> Array:
         """X from the terms' plain values, for a picture that has the terms as its axes."""
-        return with_intercept(values) @ self.to_own_units(np.eye(len(self.mean))).T
+        return np.insert(values, 0, 1.0, axis=1) @ self.to_own_units(np.eye(len(self.mean))).T
 
     def to_own_units(self, weights: Array) -> Array:
         """Weights on X (last axis) as weights on the plain terms, giving the same scores."""
-        weights = weights * self._shrink
+        weights = weights * self._inverse_spread
         weights[..., 0] -= weights @ self.mean
         return self._shifted(weights, -self.origin)
 

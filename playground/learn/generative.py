@@ -28,9 +28,15 @@ def class_moments(features: Array, labels: Array, shape: str) -> tuple[Array, Ar
     return priors, means, covariances
 
 
+def principal_axes(covariance: Array) -> Array:
+    """Columns that reach one standard deviation along each axis of the Gaussian's ellipse."""
+    variances, axes = np.linalg.eigh(covariance)
+    return axes * np.sqrt(np.maximum(variances, 0))
+
+
 @dataclass(frozen=True, eq=False)
 class Gaussians:
-    """One bell per class. `roots[k]` is a matrix R with RRᵀ = Σₖ⁻¹."""
+    """One Gaussian per class. `roots[k]` is a matrix R with RRᵀ = Σₖ⁻¹."""
 
     means: Array
     roots: Array
@@ -60,6 +66,17 @@ class Gaussians:
         ]
         return self.log_heights - np.array(distances).T / 2
 
+    def factors(self, x: Array) -> Array:
+        """With a diagonal Σ, each class's density for each feature of x; NaN if it never varies."""
+        precisions = (self.roots**2).sum(axis=2)  # 1 / σ²
+        factors = np.full(precisions.shape, np.nan)
+        for j in np.flatnonzero(precisions.all(axis=0)):
+            roots = np.sqrt(precisions[:, j])
+            heights = np.log(roots / np.sqrt(2 * np.pi))
+            alone = Gaussians(self.means[:, [j]], roots[:, None, None], heights)
+            factors[:, j] = np.exp(alone.scores(x[None, [j]]))
+        return factors
+
     def linear_weights(self) -> Array:
         """With a shared Σ the squares cancel: wₖ = Σ⁻¹μₖ and bₖ = −½ μₖᵀwₖ + ln P(k)."""
         w = self.means @ self.roots[0] @ self.roots[0].T
@@ -68,23 +85,27 @@ class Gaussians:
 
 
 @dataclass(frozen=True, eq=False)
-class Coins:
-    """Bernoulli naive Bayes: each feature is an independent coin, with one bias per class."""
+class Bernoulli:
+    """Naive Bayes for features that are 0 or 1, each taken as independent within a class."""
 
     cuts: Array  # a feature counts as 1 above the middle of its range
     priors: Array
-    chances: Array  # (classes, features): P(xⱼ = 1 | k)
+    probabilities: Array  # (classes, features): P(xⱼ = 1 | k)
 
     @classmethod
-    def fit(cls, features: Array, labels: Array, smoothing: float) -> "Coins":
+    def fit(cls, features: Array, labels: Array, smoothing: float) -> "Bernoulli":
         binary = np.isin(features, (0, 1)).all(axis=0)
         cuts = np.where(binary, 0.5, (features.min(axis=0) + features.max(axis=0)) / 2)
         counts = np.bincount(labels)
         ones = np.array([(features[labels == k] > cuts).sum(axis=0) for k in range(len(counts))])
-        chances = (ones + smoothing) / (counts[:, None] + 2 * smoothing)
-        return cls(cuts, counts / len(labels), chances)
+        probabilities = (ones + smoothing) / (counts[:, None] + 2 * smoothing)
+        return cls(cuts, counts / len(labels), probabilities)
 
     def scores(self, features: Array) -> Array:
         x = features > self.cuts
-        if_one, if_zero = np.log(np.maximum([self.chances, 1 - self.chances], NEVER))
+        if_one, if_zero = np.log(np.maximum([self.probabilities, 1 - self.probabilities], NEVER))
         return np.log(self.priors) + x @ if_one.T + ~x @ if_zero.T
+
+    def factors(self, x: Array) -> Array:
+        """Each class's probability for each feature of x."""
+        return np.where(x > self.cuts, self.probabilities, 1 - self.probabilities)

@@ -62,11 +62,11 @@ def line_search(
 def _between(a: Trial, b: Trial) -> float:
     """The minimum of the cubic through two trials, kept away from both ends."""
     width = b.length - a.length
-    bend = a.slope + b.slope - 3 * (b.cost - a.cost) / width
-    square = bend * bend - a.slope * b.slope
+    mixed = a.slope + b.slope - 3 * (b.cost - a.cost) / width
+    square = mixed * mixed - a.slope * b.slope
     share = 0.1  # J overflowed or is no cubic here: stay near the better end
     if 0 <= square < math.inf:
         root = math.copysign(math.sqrt(square), width)
         if divisor := b.slope - a.slope + 2 * root:
-            share = 1 - (b.slope + root - bend) / divisor
+            share = 1 - (b.slope + root - mixed) / divisor
     return a.length + min(max(share, 0.02), 0.9) * width

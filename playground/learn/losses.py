@@ -1,114 +1,93 @@
 """How wrong a score is. Each loss works on the raw score z, so nothing needs clipping."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 
 from playground.learn import Array
+from playground.learn.hypotheses import Hypothesis, Identity, Sigmoid, Softmax, log_sum_exp, sigmoid
 
-# (j, k, c): each example's loss bends by c along zⱼ − zₖ, or along zⱼ alone if there is no k.
-Curvature = Iterator[tuple[int, int | None, Array]]
-
-
-def sigmoid(z: Array) -> Array:
-    return 1 / (1 + np.exp(np.minimum(-z, 700)))  # e⁷¹⁰ would overflow
+# (j, k, c): each example's loss has second derivative c along zⱼ − zₖ, or along zⱼ if k is None.
+HessianTerms = Iterator[tuple[int, int | None, Array]]
 
 
-def softmax(z: Array) -> Array:
-    powers = np.exp(z - z.max(axis=-1, keepdims=True))
-    powers /= powers.sum(axis=-1, keepdims=True)
-    return powers
+def targets(labels: Array, outputs: int) -> Array:
+    """y for labels from 0: one column of 0 and 1, or one such column per class."""
+    classes = np.arange(outputs)[:, None] if outputs > 1 else np.array([[1]])
+    return (labels == classes).astype(float).T
 
 
-def log_sum_exp(z: Array) -> Array:
-    top = z.max(axis=-1, keepdims=True)
-    return top + np.log(np.exp(z - top).sum(axis=-1, keepdims=True))
+class Loss(ABC):
+    """z, h = hypothesis(z) and y are each (m, outputs). An example's columns add up."""
 
-
-class Loss:
-    """What every loss offers. The methods written out here suit independent sigmoids."""
-
-    name: str
+    name: str  # costs are comparable only under the same name
+    other_name = ""
+    hypothesis: Hypothesis = Sigmoid()
+    formulas: tuple[str, str]  # of the value, for y = 0 and for y = 1
+    derivative_formula: str
     is_convex = True
+    is_likelihood = False  # the value is −ln of the probability given to y
+    is_asymptotic = True  # it nears 0 as a right score grows, and never gets there
 
-    def hypothesis(self, z: Array) -> Array:
-        return sigmoid(z)
+    @abstractmethod
+    def value(self, z: Array, y: Array) -> Array:
+        """The loss of each example."""
 
-    def cost(self, z: Array, y: Array) -> Array:
-        """The loss of each example; its columns add up."""
-        raise NotImplementedError
-
-    def error(self, h: Array, y: Array) -> Array:
+    @abstractmethod
+    def derivative(self, z: Array, h: Array, y: Array) -> Array:
         """∂loss / ∂z."""
-        return h - y
 
-    def bend(self, h: Array, y: Array) -> Array:
+    @abstractmethod
+    def second_derivative(self, z: Array, h: Array, y: Array) -> Array:
         """∂²loss / ∂z²."""
-        return h * (1 - h)
 
-    def curvature(self, h: Array, y: Array) -> Curvature:
-        for k, column in enumerate(self.bend(h, y).T):
+    def hessian_terms(self, z: Array, h: Array, y: Array) -> HessianTerms:
+        for k, column in enumerate(self.second_derivative(z, h, y).T):
             yield k, None, column
 
     def margins(self, z: Array, y: Array) -> Array:
         """How far each score lies on its right side; negative on the wrong side."""
         return (2 * y - 1) * z
 
-    def confidence(self, z: Array) -> Array:
-        """A score for each output that alone decides that output's h."""
-        return z
+    @property
+    def multiclass(self) -> "Loss":
+        """Its form for classes that exclude each other, where it has a special one."""
+        return self
 
 
 class CrossEntropy(Loss):
     name = "cross_entropy"
+    formulas = ("−ln(1 − h)", "−ln h")
+    derivative_formula = "h − y"
+    is_likelihood = True
 
-    def cost(self, z: Array, y: Array) -> Array:
+    def value(self, z: Array, y: Array) -> Array:
         # −y ln h − (1 − y) ln(1 − h), arranged so that eᶻ cannot overflow
         return np.maximum(z, 0) - y * z + np.log1p(np.exp(-np.abs(z)))
 
+    def derivative(self, z: Array, h: Array, y: Array) -> Array:
+        return h - y
 
-class SquaredError(Loss):
-    name = "squared_error"
-    is_convex = False
+    def second_derivative(self, z: Array, h: Array, y: Array) -> Array:
+        return h * (1 - h)
 
-    def cost(self, z: Array, y: Array) -> Array:
-        return (sigmoid(z) - y) ** 2 / 2
-
-    def error(self, h: Array, y: Array) -> Array:
-        return (h - y) * h * (1 - h)  # h(1 − h) vanishes even when h is confidently wrong
-
-    def bend(self, h: Array, y: Array) -> Array:
-        return h * (1 - h) * (h * (1 - h) + (h - y) * (1 - 2 * h))
+    @property
+    def multiclass(self) -> Loss:
+        return SoftmaxCrossEntropy()
 
 
-class LeastSquares(Loss):
-    """Linear regression: the score itself is the hypothesis."""
+class SoftmaxCrossEntropy(CrossEntropy):
+    """−ln h of the true class. Its derivative is still h − y."""
 
-    name = "least_squares"
+    hypothesis = Softmax()
 
-    def hypothesis(self, z: Array) -> Array:
-        return z
-
-    def cost(self, z: Array, y: Array) -> Array:
-        return (z - y) ** 2 / 2
-
-    def bend(self, h: Array, y: Array) -> Array:
-        return np.ones_like(h)
-
-
-class SoftmaxCrossEntropy(Loss):
-    """−ln h of the true class, where the K outputs share one unit of probability."""
-
-    name = "cross_entropy"
-
-    def hypothesis(self, z: Array) -> Array:
-        return softmax(z)
-
-    def cost(self, z: Array, y: Array) -> Array:
+    def value(self, z: Array, y: Array) -> Array:
         return log_sum_exp(z) - (y * z).sum(axis=-1, keepdims=True)
 
-    def curvature(self, h: Array, y: Array) -> Curvature:
+    def hessian_terms(self, z: Array, h: Array, y: Array) -> HessianTerms:
+        # Only differences between scores count, so there is one term for each pair of classes.
         for j, k in combinations(range(h.shape[1]), 2):
             yield j, k, h[:, j] * h[:, k]
 
@@ -116,10 +95,38 @@ class SoftmaxCrossEntropy(Loss):
         lead = (y * z).sum(axis=-1, keepdims=True) - z
         return lead[y == 0]
 
-    def confidence(self, z: Array) -> Array:
-        # The log-odds ln(h / (1 − h)). The winner's 1 − h would round to 0, so its rivals
-        # are summed apart.
-        winner = np.arange(z.shape[-1]) == z.argmax(axis=-1)[..., None]
-        log_h = z - log_sum_exp(z)
-        rivals = log_sum_exp(np.where(winner, -np.inf, z))
-        return np.where(winner, z - rivals, log_h - np.log1p(-np.exp(np.minimum(log_h, -0.69))))
+
+class SquaredError(Loss):
+    name = "squared_error"
+    formulas = ("½h²", "½(1 − h)²")
+    derivative_formula = "(h − y)h(1 − h)"
+    is_convex = False
+
+    def value(self, z: Array, y: Array) -> Array:
+        return (sigmoid(z) - y) ** 2 / 2
+
+    def derivative(self, z: Array, h: Array, y: Array) -> Array:
+        return (h - y) * h * (1 - h)  # h(1 − h) vanishes even when h is confidently wrong
+
+    def second_derivative(self, z: Array, h: Array, y: Array) -> Array:
+        return h * (1 - h) * (h * (1 - h) + (h - y) * (1 - 2 * h))
+
+
+class LeastSquares(Loss):
+    """Linear regression: squared error with no sigmoid."""
+
+    name = "least_squares"
+    other_name = SquaredError.name
+    hypothesis = Identity()
+    formulas = SquaredError.formulas
+    derivative_formula = "h − y"
+    is_asymptotic = False
+
+    def value(self, z: Array, y: Array) -> Array:
+        return (z - y) ** 2 / 2
+
+    def derivative(self, z: Array, h: Array, y: Array) -> Array:
+        return h - y
+
+    def second_derivative(self, z: Array, h: Array, y: Array) -> Array:
+        return np.ones_like(z)

@@ -41,3 +41,8 @@ def roc(truth: Array, scores: Array) -> tuple[Array, Array]:
     hits = np.append(0, np.cumsum(truth[order])[last_of_tie])
     alarms = np.append(0, np.cumsum(~truth[order])[last_of_tie])
     return alarms / alarms[-1], hits / hits[-1]
+
+
+def area_under(false_alarm_rates: Array, recalls: Array) -> float:
+    """The chance that a positive point outscores a negative one, with a tie counting half."""
+    return float(np.trapezoid(recalls, false_alarm_rates))

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.learn import Array, with_intercept
-from playground.learn.losses import sigmoid
+from playground.learn import Array
+from playground.learn.hypotheses import sigmoid
 
 
 class Activation(NamedTuple):
     value: Callable[[Array], Array]
-    slope: Callable[[Array], Array]  # written in terms of the value a, which is at hand
+    derivative: Callable[[Array], Array]  # written in terms of the value a, which is at hand
     gain: float  # how wide the starting weights must be for a signal to survive many layers
 
 
@@ -23,15 +23,10 @@ ACTIVATIONS = {
 }
 
 
-def layer_scores(X: Array, theta: Array) -> Array:
-    """z = θᵀx for every example and every unit; each row of θ is one unit."""
-    return (theta @ X.mT).mT
-
-
-def layer_gradient(X: Array, error: Array) -> Array:
-    """δ = Xᵀ(h − y) / m, where the error is h − y."""
+def layer_gradient(X: Array, dz: Array) -> Array:
+    """δ = Xᵀ(h − y) / m, where h − y is dz, the loss's derivative by the score."""
     m = len(X)
-    return X.T @ error / m
+    return X.T @ dz / m
 
 
 class Network:
@@ -51,32 +46,42 @@ class Network:
             weights[:, 0] = 0  # never an intercept
 
     def layers(self, theta: Array) -> list[Array]:
-        """θ as one matrix per layer. A stack of θs gives stacks of matrices."""
+        """θ as one matrix per layer, with a row per unit. A stack of θs gives stacks of these."""
         stack = theta.shape[:-1]
         return [theta[..., block].reshape(stack + shape) for block, shape in self._blocks]
+
+    @staticmethod
+    def layer_scores(X: Array, weights: Array) -> Array:
+        """z = θᵀx for every example and every unit. `.mT` transposes each matrix of a stack."""
+        return X @ weights.mT
+
+    @staticmethod
+    def with_intercept(a: Array) -> Array:
+        """Put x₀ = 1 in front of each example."""
+        return np.insert(a, 0, 1.0, axis=-1)
 
     def forward(self, theta: Array, X: Array) -> tuple[list[Array], Array]:
         """What each layer receives, and the last layer's scores."""
         *hidden, last = self.layers(theta)
         inputs = [X]
         for weights in hidden:
-            inputs.append(with_intercept(self.activation.value(layer_scores(inputs[-1], weights))))
-        return inputs, layer_scores(inputs[-1], last)
+            a = self.activation.value(self.layer_scores(inputs[-1], weights))
+            inputs.append(self.with_intercept(a))
+        return inputs, self.layer_scores(inputs[-1], last)
 
     def scores(self, theta: Array, X: Array) -> Array:
         return self.forward(theta, X)[1]
 
-    def backward(self, theta: Array, inputs: list[Array], error: Array) -> Array:
-        """Back-propagation: every layer takes the same gradient, from the error passed down."""
+    def backward(self, theta: Array, inputs: list[Array], dz: Array) -> Array:
+        """Back-propagation: every layer takes the same gradient, from the dz passed down."""
         layers = self.layers(theta)
         gradients = []
         for depth in reversed(range(len(layers))):
             X = inputs[depth]
-            gradients.append(layer_gradient(X, error).T)
+            gradients.append(layer_gradient(X, dz).T)
             if depth:
-                error = layer_scores(error, layers[depth][:, 1:].T) * self.activation.slope(
-                    X[:, 1:]
-                )
+                da = self.layer_scores(dz, layers[depth][:, 1:].T)
+                dz = da * self.activation.derivative(X[:, 1:])
         return np.concatenate(gradients[::-1], axis=None)
 
     def random_start(self, random: np.random.RandomState) -> Array:

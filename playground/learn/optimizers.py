@@ -1,8 +1,7 @@
-"""Each optimizer yields one θ after another. The loop in training.py decides when to stop."""
+"""Each optimizer yields one θ after another. Whoever calls it decides when to stop."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from playground.learn.objective import Objective
 
 Gradient = Callable[[Array], Array]  # from all the data, or from the next batch
 Path = Iterator[Array]
-_UPPER = np.triu(np.ones((20, 20)))
+MEMORY = 20  # steps that L-BFGS keeps
 
 
 def gradient_descent(gradient: Gradient, theta: Array, rates: Iterable[float]) -> Path:
@@ -75,8 +74,21 @@ def bfgs(objective: Smooth, theta: Array) -> Path:
         theta, delta, length = new, new_delta, 1.0
 
 
-def lbfgs(objective: Smooth, theta: Array) -> Path:
-    """BFGS that keeps only its last twenty steps, and never forms the inverse Hessian."""
+def two_loops(steps: Array, changes: Array, delta: Array) -> Array:
+    """H⁻¹δ as BFGS would estimate it from these steps s, and the gradient's changes y on them."""
+    q, shares = delta, []
+    for s, y in zip(steps[::-1], changes[::-1], strict=True):  # from the newest to the oldest
+        shares.append(s @ q / (s @ y))
+        q = q - shares[-1] * y
+    s, y = steps[-1], changes[-1]
+    r = q * (s @ y) / (y @ y)  # elsewhere, guess that J curves as it did along the last step
+    for s, y in zip(steps, changes, strict=True):  # and back again
+        r = r + (shares.pop() - y @ r / (s @ y)) * s
+    return r
+
+
+def lbfgs(objective: Smooth, theta: Array, two_loops: Callable[..., Array] = two_loops) -> Path:
+    """BFGS that keeps only its last few steps, and never forms the inverse Hessian."""
     delta = objective.gradient(theta)
     steps = changes = np.empty((0, len(theta)))
     direction = -delta * _unit_step(delta)
@@ -85,32 +97,20 @@ def lbfgs(objective: Smooth, theta: Array) -> Path:
         new_delta = objective.gradient(new)
         step, change = new - theta, new_delta - delta
         if step @ change > 0:
-            steps = np.concatenate([steps[-19:], step[None]])
-            changes = np.concatenate([changes[-19:], change[None]])
+            steps = np.concatenate([steps, step[None]])[-MEMORY:]
+            changes = np.concatenate([changes, change[None]])[-MEMORY:]
         theta, delta = new, new_delta
-        direction = -_two_loops(steps, changes, delta) if len(steps) else -delta
-
-
-def _two_loops(steps: Array, changes: Array, delta: Array) -> Array:
-    """H⁻¹δ by L-BFGS's two-loop recursion, with each loop done as one triangular matrix."""
-    products = steps @ changes.T
-    curvatures = products.diagonal()
-    undo = np.linalg.inv(products * _UPPER[: len(steps), : len(steps)])
-    shares = undo @ (steps @ delta)
-    guess = (delta - shares @ changes) * (curvatures[-1] / (changes[-1] @ changes[-1]))
-    return guess + ((curvatures * shares - changes @ guess) @ undo) @ steps
+        direction = -two_loops(steps, changes, delta) if len(steps) else -delta
 
 
 def newton(objective: Objective, theta: Array) -> Path:
     """Jump to the bottom of the parabola that fits J here: θ := θ − H⁻¹δ, or part of the way."""
-    if (nearer := _head_start(objective, theta)) is not None:
-        yield (theta := nearer)
     while True:
-        delta = objective.gradient(theta)
-        direction = -_solve_damped(objective.hessian(theta), delta, objective.is_convex)
-        new = line_search(objective, theta, direction)
-        if new is None:  # where h is 0 or 1 throughout, J has no curvature to go by
-            new = line_search(objective, theta, -delta) if np.abs(delta).max() > 1e-6 else None
+        delta, H = objective.gradient(theta), objective.hessian(theta)
+        new = line_search(objective, theta, -_solve_damped(H, delta, objective.is_convex))
+        if new is None and np.abs(delta).max() > 1e-6:
+            # Where h is 0 or 1 throughout, J has no curvature to go by.
+            new = line_search(objective, theta, -delta)
         if new is None:
             return
         yield (theta := new)
@@ -118,7 +118,7 @@ def newton(objective: Objective, theta: Array) -> Path:
 
 def normal_equations(objective: Objective) -> Array:
     """Least squares is a parabola, so one Newton step from 0 is exact: θ = (XᵀX + λ)⁻¹Xᵀy."""
-    zero = np.zeros(objective.model.size)
+    zero = np.zeros(objective.network.size)
     return -_solve_damped(objective.hessian(zero), objective.gradient(zero), is_convex=True)
 
 
@@ -139,20 +139,6 @@ def _solve_damped(H: Array, delta: Array, is_convex: bool) -> Array:
     return delta
 
 
-def _head_start(objective: Objective, theta: Array) -> Array | None:
-    """With very many rows, take the first step towards the minimum for a tenth of them."""
-    few = objective.m // 10
-    if few < max(2000, 50 * len(theta)) or not objective.model.is_linear:
-        return None
-    rough = objective.thinned(few)
-    target = theta
-    for target in islice(newton(rough, theta), 10):
-        if np.abs(rough.gradient(target)).max() < 1e-3:
-            break
-    objective.passes += rough.passes / 10
-    return line_search(objective, theta, target - theta)
-
-
 def _unit_step(delta: Array) -> float:
     return 1 / max(float(np.linalg.norm(delta)), 1.0)
 
@@ -161,15 +147,19 @@ class Optimizer(NamedTuple):
     path: Callable[..., Path]
     learning_rate: float | None = None  # a good one to start with; None if it searches instead
     batch_size: int = 0  # 0 is all the rows
+    matrix: str = ""  # what it builds of weights × weights: "hessian", "estimate" or nothing
+    suits_networks: bool = True
+    move_formula: str = ""  # where the move follows from α and δ alone
+    calls: tuple[Callable[..., Any], ...] = ()  # to be read together with it
 
 
 OPTIMIZERS = {
-    "gd": Optimizer(gradient_descent, 0.5),
-    "sgd": Optimizer(gradient_descent, 0.1, batch_size=10),
+    "gd": Optimizer(gradient_descent, 0.5, suits_networks=False, move_formula="−αδ"),
+    "sgd": Optimizer(gradient_descent, 0.1, batch_size=10, move_formula="−αδ"),
     "momentum": Optimizer(momentum, 0.3),
     "adam": Optimizer(adam, 0.03),
     "cg": Optimizer(conjugate_gradient),
-    "bfgs": Optimizer(bfgs),
-    "lbfgs": Optimizer(lbfgs),
-    "newton": Optimizer(newton),
+    "bfgs": Optimizer(bfgs, matrix="estimate"),
+    "lbfgs": Optimizer(lbfgs, calls=(two_loops,)),
+    "newton": Optimizer(newton, matrix="hessian", suits_networks=False),
 }

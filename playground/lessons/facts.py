@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from playground import trials
 from playground.errors import InputError
+from playground.experiment import many_samples
+from playground.experiment.point_losses import PointLosses
+from playground.experiment.race import race
+from playground.experiment.results import Results
 from playground.learn import Array
-from playground.learn.losses import softmax
-from playground.run import Run
-from playground.study import Study
-from playground.views.main_plot import probe_point
-from playground.views.point_losses import PointLosses
-from playground.views.words import chance, number
+from playground.learn.hypotheses import softmax
+from playground.text.numbers import chance, number
+from playground.training.run import Run
 
-Fact = Callable[[Study, Run], Any]
+Fact = Callable[[Results, Run], Any]
 
 
 def _errors(run: Run | None) -> int | None:
@@ -27,7 +27,7 @@ def _percent(share: float | None) -> float | None:
 
 
 def _theta(j: int) -> Fact:
-    def read(_: Study, run: Run) -> float | None:
+    def read(_: Results, run: Run) -> float | None:
         if not (run.has_theta and run.is_binary and j < len(run.theta)):
             return None
         return round(run.theta[j], 9)  # so that a weight set by hand compares equal
@@ -39,13 +39,11 @@ def _crossing(run: Run | None) -> float | None:
     """Where h = 0.5, with one input and one feature."""
     if not run or not run.has_theta or run.theta.shape != (2,) or not run.theta[1]:
         return None
-    return float((run.level() - run.theta[0]) / run.theta[1])
+    return float(run.crossing())
 
 
 def _at_probe(read: Callable[[Run, Array], Any]) -> Fact:
-    return lambda study, run: (
-        None if (at := probe_point(study)) is None else read(run, run.scores(at))
-    )
+    return lambda results, run: None if (at := results.probe) is None else read(run, run.scores(at))
 
 
 def _steps_to_90(run: Run | None) -> int | None:
@@ -61,18 +59,18 @@ def _steps_to_90(run: Run | None) -> int | None:
     return None
 
 
-def _pin(study: Study) -> Run | None:
-    return study.pins[0].run if study.pins else None
+def _pin(results: Results) -> Run | None:
+    return results.pins[0].run if results.pins else None
 
 
-def _picked_loss(study: Study, run: Run) -> float:
-    losses = PointLosses.at(run, run.steps).losses
-    return float(losses[min(study.settings.point, len(losses)) - 1])
+def _picked_loss(results: Results, run: Run) -> float:
+    points = PointLosses.at(run)
+    return float(points.losses[points.picked(results.settings.point)])
 
 
 def _finish(optimizer: str, in_passes: bool = False) -> Fact:
-    def read(study: Study, run: Run) -> float | None:
-        racers = trials.race(study) if run.settings.is_trained else []
+    def read(results: Results, run: Run) -> float | None:
+        racers = race(results) if run.settings.is_trained else []
         racer = next((each for each in racers if each.optimizer == optimizer), None)
         if racer is None or racer.finish is None:
             return None
@@ -81,37 +79,38 @@ def _finish(optimizer: str, in_passes: bool = False) -> Fact:
     return read
 
 
-def _test_cost(_: Study, run: Run) -> float | None:
-    is_known = run.is_test.any() and run.density is None
-    return run.objective(test=True).cost(run.history.thetas[-1]) if is_known else None
+def _test_cost(_: Results, run: Run) -> float | None:
+    return run.mean_loss(test=True) if run.is_test.any() else None
 
 
-def _errors_gained(study: Study, _: Run) -> int | None:
-    now, before = _errors(study.baseline), _errors(study.ghost or study.baseline)
+def _errors_gained(results: Results, _: Run) -> int | None:
+    now, before = _errors(results.baseline), _errors(results.baseline_before or results.baseline)
     return None if now is None or before is None else now - before
 
 
 def _losses(read: Callable[[Array], Any]) -> Fact:
-    return lambda _, run: read(PointLosses.at(run, run.steps).losses)
+    return lambda _, run: read(PointLosses.at(run).losses)
 
 
 def _softmax(k: int) -> Fact:
-    return lambda study, _: softmax(np.array(study.settings.scores))[k]
+    return lambda results, _: softmax(np.array(results.settings.scores))[k]
 
 
 def _setting(name: str) -> Fact:
-    return lambda study, _: getattr(study.settings, name)
+    return lambda results, _: getattr(results.settings, name)
 
 
-def _duel(gaussian: int, logistic: int) -> Fact:
-    return lambda study, _: 100 * trials.duel(study).mean(axis=0) @ [gaussian, logistic]
+def _mean_accuracy(gaussian: int, logistic: int) -> Fact:
+    return lambda results, _: (
+        100 * many_samples.accuracies(results).mean(axis=0) @ [gaussian, logistic]
+    )
 
 
 _SEARCHERS = ("gd", "cg", "bfgs", "lbfgs", "newton")
 
 FACTS: dict[str, Fact] = {
     "points": lambda _, run: int((~run.is_test).sum()),
-    "weights": lambda _, run: run.model.size,
+    "weights": lambda _, run: run.network.size,
     "steps": lambda _, run: run.steps,
     "converged": lambda _, run: int(run.outcome == "converged"),
     "stalled": lambda _, run: int(run.outcome == "stalled"),
@@ -124,9 +123,9 @@ FACTS: dict[str, Fact] = {
     "accuracy": lambda _, run: _percent(run.accuracy()),
     "test_accuracy": lambda _, run: _percent(run.accuracy(test=True)),
     "crossing": lambda _, run: _crossing(run),
-    "line_crossing": lambda study, _: _crossing(study.baseline),
-    "line_errors": lambda study, _: _errors(study.baseline),
-    "line_errors_before": lambda study, _: _errors(study.ghost or study.baseline),
+    "line_crossing": lambda results, _: _crossing(results.baseline),
+    "line_errors": lambda results, _: _errors(results.baseline),
+    "line_errors_before": lambda results, _: _errors(results.baseline_before or results.baseline),
     "line_errors_gained": _errors_gained,
     "probe_z": _at_probe(lambda _, z: z[0, -1]),
     "probe_h": _at_probe(lambda run, z: run.hypothesis(z)[0, -1]),
@@ -139,11 +138,11 @@ FACTS: dict[str, Fact] = {
     "worst_share": _losses(lambda losses: 100 * losses.max() / max(losses.sum(), 1e-300)),
     "total_loss": _losses(np.sum),
     "steps_to_90": lambda _, run: _steps_to_90(run),
-    "pin_steps_to_90": lambda study, _: _steps_to_90(_pin(study)),
-    "race_by_passes": lambda study, _: int(study.settings.race_axis == "passes"),
-    "duel_gaussian": _duel(1, 0),
-    "duel_logistic": _duel(0, 1),
-    "duel_lead": _duel(1, -1),
+    "pin_steps_to_90": lambda results, _: _steps_to_90(_pin(results)),
+    "race_by_passes": lambda results, _: int(results.settings.race_axis == "passes"),
+    "duel_gaussian": _mean_accuracy(1, 0),
+    "duel_logistic": _mean_accuracy(0, 1),
+    "duel_lead": _mean_accuracy(1, -1),
     **{f"theta{j}": _theta(j) for j in range(5)},
     **{f"softmax{k + 1}": _softmax(k) for k in range(3)},
     **{f"race_steps_{name}": _finish(name) for name in _SEARCHERS},
@@ -152,17 +151,17 @@ FACTS: dict[str, Fact] = {
 }
 
 
-def value(name: str, study: Study) -> float | None:
+def value(name: str, results: Results) -> float | None:
     """None if there is no run, or the run has no such number."""
     try:
-        found: float | None = FACTS[name](study, study.run) if study.run else None
+        found: float | None = FACTS[name](results, results.run) if results.run else None
     except InputError:
         return None
     return found
 
 
-def in_words(name: str, study: Study) -> str:
-    found = value(name, study)
+def in_words(name: str, results: Results) -> str:
+    found = value(name, results)
     if isinstance(found, int):
         return f"{found:,}"
     return chance(found) if found and name in ("probe_h", "probe_not_h") else number(found, 3)

@@ -3,7 +3,7 @@
 import operator
 import re
 import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from playground import limits, rules
+from playground.controls import CONTROLS
 from playground.errors import InputError, brief
-from playground.experiment import Experiment, change, opening
+from playground.experiment.changes import Experiment, change, opening
+from playground.experiment.results import Results
 from playground.lessons import facts
-from playground.study import Study
+from playground.sharing.stored import check_names
 from playground.text import LANGUAGES, language, text
 
 FOLDER = Path(__file__).parent
@@ -38,8 +40,8 @@ class Prose:
     def __str__(self) -> str:
         return self.versions.get(language.get()) or next(iter(self.versions.values()))
 
-    def filled(self, study: Study) -> str:
-        return _PLACEHOLDER.sub(lambda found: facts.in_words(found[1], study), str(self))
+    def filled(self, results: Results) -> str:
+        return _PLACEHOLDER.sub(lambda found: facts.in_words(found[1], results), str(self))
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,10 @@ class Step:
     formula: str
     goal: tuple[tuple[str, str, str], ...]  # conditions that must all hold
 
-    def is_met(self, study: Study) -> bool:
+    def is_met(self, results: Results) -> bool:
         for name, sign, other in self.goal:
-            left = facts.value(name, study)
-            right = facts.value(other, study) if other in facts.FACTS else float(other)
+            left = facts.value(name, results)
+            right = facts.value(other, results) if other in facts.FACTS else float(other)
             if left is None or right is None or not _COMPARE[sign](left, right):
                 return False
         return bool(self.goal)
@@ -70,64 +72,64 @@ class Lesson:
     steps: tuple[Step, ...]
 
 
-def all_lessons(controls: Collection[str]) -> tuple[list[Lesson], list[str]]:
+def all_lessons() -> tuple[list[Lesson], list[str]]:
     """The sound lessons in teaching order, and what is wrong with each of the others."""
     lessons, faults = [], []
     for path in sorted(FOLDER.glob("*.toml")):
         try:
-            lessons.append(read(path, controls))
+            lessons.append(read(path))
         except InputError as fault:
             faults.append(str(fault))
     return sorted(lessons, key=lambda lesson: (lesson.lecture, lesson.order)), faults
 
 
-def find_lesson(slug: str, controls: Collection[str]) -> Lesson:
+def find_lesson(slug: str) -> Lesson:
     paths = {path.stem: path for path in sorted(FOLDER.glob("*.toml"))}
     if slug not in paths:
         raise InputError.of("lesson", name=brief(slug), names=", ".join(paths))
-    return read(paths[slug], controls)
+    return read(paths[slug])
 
 
-def read(path: Path, controls: Collection[str]) -> Lesson:
-    return _read(path, path.stat().st_mtime_ns, tuple(controls))
+def read(path: Path) -> Lesson:
+    return _read(path, path.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=64)
-def _read(path: Path, _modified: int, controls: tuple[str, ...]) -> Lesson:
+def _read(path: Path, _modified: int) -> Lesson:
     try:
         top = _Fields(path.name, "", tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except ValueError as fault:
         raise InputError.of("lesson_field", file=path.name, field="TOML", fault=fault) from None
-    shared = top.take("settings", _table, {})
-    with top.blaming("settings"):
-        opening(shared)
+    shared = top.read("settings", _table, {})
+    with top.naming("settings"):
+        check_names(opening(shared))
     lesson = Lesson(
         path.stem,
-        top.take("lecture", rules.whole(1, 99)),
-        top.take("order", rules.whole(0, 999)),
-        top.take("title", _prose),
+        top.read("lecture", rules.whole(1, 99)),
+        top.read("order", rules.whole(0, 999)),
+        top.read("title", _prose),
         tuple(
-            _step(_Fields(path.name, f"step[{number}].", values), shared, controls)
-            for number, values in enumerate(top.take("step", rules.many(_table, 12, 1)), start=1)
+            _step(_Fields(path.name, f"step[{number}].", values), shared)
+            for number, values in enumerate(top.read("step", rules.many(_table, 12, 1)), start=1)
         ),
     )
-    top.finish()
+    top.refuse_unread()
     return lesson
 
 
-def _step(fields: "_Fields", shared: dict[str, Any], controls: tuple[str, ...]) -> Step:
-    settings = fields.take("settings", lambda own: opening(shared | _table(own)), {})
-    pins = fields.take(
-        "pins", rules.many(lambda pin: change(settings, _table(pin)), limits.PINS), []
+def _step(fields: "_Fields", shared: dict[str, Any]) -> Step:
+    settings = fields.read("settings", lambda own: check_names(opening(shared | _table(own))), {})
+    pins = fields.read(
+        "pins", rules.many(lambda pin: check_names(change(settings, _table(pin))), limits.PINS), []
     )
     step = Step(
         Experiment(settings, pins),
-        fields.take("controls", rules.many(rules.Choice(controls), len(controls)), []),
-        *(fields.take(name, _prose) for name in ("question", "task", "explanation")),
-        formula=fields.take("formula", rules.words, ""),
-        goal=fields.take("goal", rules.many(_condition, 9), []),
+        fields.read("controls", rules.many(rules.Choice(CONTROLS), len(CONTROLS)), []),
+        *(fields.read(name, _prose) for name in ("question", "task", "explanation")),
+        formula=fields.read("formula", rules.words, ""),
+        goal=fields.read("goal", rules.many(_condition, 9), []),
     )  # type: ignore[misc]
-    fields.finish()
+    fields.refuse_unread()
     return step
 
 
@@ -138,28 +140,24 @@ class _Fields:
     values: dict[str, Any]
 
     @contextmanager
-    def blaming(self, name: str) -> Iterator[None]:
+    def naming(self, name: str) -> Iterator[None]:
         try:
             yield
-        except rules.RefusedError as expected:
-            fault = text("error.expected", expected=expected)
-            raise InputError.of(
-                "lesson_field", file=self.file, field=self.prefix + name, fault=fault
-            ) from None
-        except InputError as fault:
-            raise InputError.of(
-                "lesson_field", file=self.file, field=self.prefix + name, fault=fault
-            ) from None
+        except (rules.RefusedError, InputError) as error:
+            is_told = isinstance(error, InputError)
+            fault = str(error) if is_told else text("error.expected", expected=error)
+            field = self.prefix + name
+            raise InputError.of("lesson_field", file=self.file, field=field, fault=fault) from None
 
-    def take(self, name: str, rule: rules.Rule, default: Any = None) -> Any:
-        with self.blaming(name):
+    def read(self, name: str, rule: rules.Rule, default: Any = None) -> Any:
+        with self.naming(name):
             if name not in self.values and default is None:
                 raise InputError.of("field_missing")
             return rule(self.values.pop(name, default))
 
-    def finish(self) -> None:
+    def refuse_unread(self) -> None:
         for name in self.values:
-            with self.blaming(name):
+            with self.naming(name):
                 raise InputError.of("field_unknown")
 
 

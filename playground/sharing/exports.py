@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from playground.data.sample import Sample
-from playground.run import Run
-from playground.settings import GENERATIVE_MODELS
+from playground.experiment.sample import Sample
+from playground.scene.names import weight_names
 from playground.text import text
-from playground.views.words import weight_names
+from playground.training.run import Run
 
 
 def _as_text(cell: str) -> str:
@@ -41,7 +40,7 @@ def points_csv(sample: Sample) -> bytes:
 def history_csv(run: Run) -> bytes:
     steps = np.arange(run.steps + 1)
     names, weights = [], np.empty((len(steps), 0))
-    if run.density is None:
+    if run.has_weights:
         names, weights = weight_names(run), run.weights_at(steps)
     rows = zip(steps.tolist(), np.column_stack([run.costs, weights]).tolist(), strict=True)
     return _csv(["step", "J", *names], ([step, *row] for step, row in rows))
@@ -51,7 +50,7 @@ def script(run: Run, sample: Sample) -> str:
     training = ~run.is_test
     options = "".join(f"    {name}={value!r},\n" for name, value in _options(run).items())
     result = "run.theta" if run.has_theta else "run.weights"
-    shown = f"print({result}.tolist())\n" if run.density is None else ""
+    shown = f"print({result}.tolist())\n" if run.has_weights else ""
     names = [sample.name_of(k) for k in range(len(run.data.classes))]
     return (
         f'"""{text("share.script_note")}"""\n\nimport playground\n\n'
@@ -72,27 +71,18 @@ def _literal(numbers: list[Any]) -> str:
 
 
 def _options(run: Run) -> dict[str, Any]:
+    """The settings that took effect, as `train` names them."""
     settings = run.settings
-    options: dict[str, Any] = {"model": settings.model}
-    options |= {"degree": settings.degree} if settings.degree > 1 else {"terms": settings.terms}
-    if "distance" in settings.terms:
-        options["landmarks"] = settings.landmarks
-    if settings.model == "naive_bayes":
-        options |= {"bayes": settings.bayes, "smoothing": settings.smoothing}
-    if settings.model in GENERATIVE_MODELS:
+    names = [name for name in settings.group("model", "training") if settings.uses(name)]
+    options = {name: value for name in names if (value := getattr(settings, name)) != ()}
+    del options["by_hand"]
+    options.pop("weights_seed", None)
+    if not settings.is_trained:
         return options
-    options |= {"optimizer": settings.optimizer, "l2": settings.l2, "scale": settings.scale}
-    if run.loss.name == "squared_error":
-        options["loss"] = settings.loss
-    if settings.layers:
-        options |= {"hidden": settings.layers, "activation": settings.activation}
-    if settings.has_rate:
-        options |= {"learning_rate": settings.learning_rate, "batch_size": settings.batch_size}
-    options |= {"seed": settings.weights_seed, "steps": settings.steps}
-    options |= {name: value for name in ("start", "more") if (value := getattr(settings, name))}
+    options |= {"optimizer": settings.optimizer, "seed": settings.weights_seed}
     if settings.by_hand or run.out_of_work:  # Python would not stop where the page did
         left, legs = run.steps, []
-        for rate, steps in ((settings.learning_rate, settings.steps), *settings.more):
+        for rate, steps in settings.legs:
             legs.append((rate, min(steps, left)))
             left -= legs[-1][1]
         options |= {"steps": legs[0][1], "more": legs[1:]}

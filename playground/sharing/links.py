@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from playground.drawing import Drawing
+from playground.data.drawing import Drawing
+from playground.data.gallery import UPLOAD
 from playground.errors import InputError
-from playground.experiment import Experiment, opening
-from playground.settings import FIELDS, UPLOAD, Settings
+from playground.experiment.changes import Experiment, opening
 from playground.sharing import stored
+from playground.training.settings import FIELDS, Settings
 
 UNPACKED_BYTES = 2_000_000  # four of the largest drawings: the current one and each pin's
 _PACKED = ("drawing", "pins")
@@ -35,7 +36,7 @@ def decode(query: Mapping[str, str]) -> Experiment:
             raise InputError.of("link_damaged")
     values = {name: _read(name, value) for name, value in query_ours.items()}
     pins = values.pop("pins", [])
-    settings = stored.from_json(values) if "v" in query else opening(values)
+    settings = stored.from_json(values) if "v" in query else stored.check_names(opening(values))
     return Experiment(settings, stored.pins_from_json(pins, settings))
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from playground import limits, rules
 from playground.data.dataset import Dataset
+from playground.data.gallery import UPLOAD
 from playground.errors import InputError
-from playground.experiment import Experiment
-from playground.settings import UPLOAD, checked
+from playground.experiment.changes import Experiment
 from playground.sharing import stored
 
 FORMAT = "logistic-playground"
@@ -53,8 +53,12 @@ def _upload_from_json(values: Any) -> Dataset:
     damaged = InputError.of("stored_part", part="upload")
     if not isinstance(values, dict):
         raise damaged
-    inputs = checked("inputs", rules.many(rules.words, limits.INPUTS, 1), values.get("inputs"))
-    classes = checked("classes", rules.many(rules.words, limits.CLASSES, 2), values.get("classes"))
+    inputs = rules.checked(
+        "inputs", rules.many(rules.words, limits.INPUTS, 1), values.get("inputs")
+    )
+    classes = rules.checked(
+        "classes", rules.many(rules.words, limits.CLASSES, 2), values.get("classes")
+    )
     try:
         points, places = np.array(values["columns"], dtype=float).T, np.array(values["class"])
     except (KeyError, TypeError, ValueError, OverflowError):

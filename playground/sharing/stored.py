@@ -7,7 +7,8 @@ from typing import Any
 from playground import limits
 from playground.data import gallery
 from playground.errors import InputError, brief
-from playground.settings import FIELDS, Settings
+from playground.training.settings import FIELDS, Settings
+from playground.views import open_view
 
 VERSION = 1
 # What a field means when a version-1 link leaves it out. Frozen: the page's defaults may move.
@@ -33,8 +34,13 @@ def to_json(settings: Settings, unless_as_in: Settings | None = None) -> dict[st
 def from_json(values: Any, base: Settings = BASE) -> Settings:
     if not isinstance(values, dict):
         raise InputError.of("stored_part", part="settings")
-    settings = base.updated(values)
-    gallery.entry(settings.dataset)  # refuses a dataset that this server does not have
+    return check_names(base.updated(values))
+
+
+def check_names(settings: Settings) -> Settings:
+    """Refuses a dataset or a view that this server does not have."""
+    gallery.entry(settings.dataset)
+    open_view(settings)
     return settings
 
 

@@ -9,12 +9,23 @@ LANGUAGES = {"en": "English", "zh": "中文"}
 language: ContextVar[str] = ContextVar("language", default="en")
 
 
-@cache
-def catalogue(code: str) -> dict[str, str]:
+def translated(code: str) -> dict[str, str]:
     sections = tomllib.loads((Path(__file__).parent / f"{code}.toml").read_text(encoding="utf-8"))
     return {
         f"{name}.{key}": words for name, rows in sections.items() for key, words in rows.items()
     }
+
+
+@cache
+def catalogue(code: str) -> dict[str, str]:
+    """English stands in for whatever is not translated yet."""
+    return translated(code) if code == "en" else catalogue("en") | translated(code)
+
+
+def language_for(locale: str) -> str:
+    """The one to use for a browser's locale, such as zh-CN."""
+    code = locale.lower().partition("-")[0]
+    return code if code in LANGUAGES else "en"
 
 
 def text(key: str, /, **values: object) -> str:

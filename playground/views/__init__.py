@@ -1,1 +1,35 @@
-"""Runs as scenes for the stage, Plotly figures, tables and sentences. No Streamlit here."""
+"""Every view by name, in the order of its button. Only the open one is computed."""
+
+from playground.rules import Choice, checked
+from playground.training.settings import Settings
+from playground.views.compare import Compare
+from playground.views.landscape import LandscapeView
+from playground.views.loss import LossPerPoint
+from playground.views.many_samples import ManySamples
+from playground.views.points import Points
+from playground.views.race import Race
+from playground.views.reference import ReferenceCheck
+from playground.views.step import OneStep
+from playground.views.three_scores import ThreeScores
+from playground.views.threshold import Threshold
+from playground.views.view import NoView, View
+from playground.views.weights import Weights
+
+VIEWS: dict[str, View] = {
+    "reference": ReferenceCheck(),
+    "compare": Compare(),
+    "race": Race(),
+    "landscape": LandscapeView(),
+    "step": OneStep(),
+    "loss": LossPerPoint(),
+    "threshold": Threshold(),
+    "weights": Weights(),
+    "points": Points(),
+    "duel": ManySamples(),
+    "softmax": ThreeScores(),
+}
+
+
+def open_view(settings: Settings) -> View:
+    """Refuses a view that this server does not have."""
+    return VIEWS[checked("view", Choice(VIEWS), settings.view)] if settings.view else NoView()

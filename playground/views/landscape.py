@@ -1,117 +1,65 @@
-"""J over two of the weights, with the optimizer's path across it."""
+"""J over two weights: as contours on the stage and, on request, as a surface."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
-import numpy as np
-
-from playground import work
-from playground.learn import Array, training
-from playground.learn.losses import CrossEntropy, Loss, SquaredError
-from playground.learn.objective import Objective
-from playground.run import Run
+from playground.elements.charts import LEGEND_ABOVE, Trace, figure, line
+from playground.elements.content import Chart, Element, Row, Text
+from playground.elements.inputs import Toggle, for_setting
+from playground.experiment.results import Results
+from playground.scene.cost_plot import curve_steps
+from playground.scene.extras import Extras
+from playground.scene.landscape import Landscape, landscape_panel
+from playground.scene.palette import color
+from playground.scene.plane import ticks
 from playground.text import text
-from playground.views import scene, words
-from playground.views.cost_plot import thinned_steps
-from playground.views.plane import lattice
-from playground.views.playback import CHUNK, Playback
-from playground.views.scene import Json, stroke
-
-SHAPE = np.array([1.7, 1])
-ROWS = 1000  # beyond this many training points, J is estimated from a sample of them
+from playground.text.numbers import number
+from playground.training.models import LOSSES
+from playground.training.run import Run
+from playground.views.view import TRAINING, Moment, View
 
 
-@dataclass(frozen=True, eq=False)
-class Landscape:
-    """In the weights that the optimizer moves, which with scaling on are the scaled features'."""
+class LandscapeView(View):
+    needs = TRAINING
+    needs_room = False
 
-    run: Run
+    def extras(self, results: Results, run: Run) -> Extras:
+        return Extras(panel=landscape_panel)
 
-    @cached_property
-    def axes(self) -> list[int]:
-        """With two weights, both; else the first two that multiply features."""
-        return [1, 2] if self.run.model.sizes[0] > 1 else [0, 1]
+    def show(self, moment: Moment) -> list[Element]:
+        settings = moment.results.settings
+        switch = Toggle(*for_setting("surface", settings))
+        shown: list[Element] = [Row([switch, Text(text("landscape.hint"))], align="center")]
+        if settings.surface:  # on request, since it is slow to draw without a graphics card
+            landscape = Landscape(moment.run)
+            shown.append(Text(text("landscape.surface", caption=landscape.caption)))
+            shown.append(_surfaces(landscape, moment.dark))
+        return shown
 
-    @cached_property
-    def centre(self) -> Array:
-        return self.run.history.thetas[self.run.costs.argmin()]
 
-    @cached_property
-    def extent(self) -> Array:
-        """Holds the path and where it should lead, in equal units so that a trench looks one."""
-        run, objective = self.run, self.objective
-        path = run.history.thetas[run.costs <= 20 * max(run.costs[0], 1)]
-        goal = self.centre
-        if run.model.is_linear and run.outcome != "converged":
-            convex = CrossEntropy() if isinstance(run.loss, SquaredError) else run.loss
-            bowl = Objective(run.model, convex, objective.X, objective.y, objective.l2)
-            goal = training.solve(bowl, steps=6).thetas[-1] if run.model.size < 100 else goal
-        places = np.vstack([path, goal])[:, self.axes]
-        middle = (places.min(axis=0) + places.max(axis=0) + 2 * goal[self.axes]) / 4
-        reach = 1.3 * (np.abs(places - middle).max(axis=0) / SHAPE).max()
-        if reach < 1e-6 * np.abs(middle).max() + 1e-30:
-            reach = max(2, np.abs(middle).max())
-        return middle[:, None] + reach * np.outer(SHAPE, [-1, 1])
-
-    @cached_property
-    def objective(self) -> Objective:
-        whole = self.run.objective()
-        return whole.thinned(ROWS) if whole.m > ROWS else whole
-
-    @cached_property
-    def size(self) -> int:
-        each = work.evaluation(self.run.model, self.objective.m) - work.evaluation(
-            self.run.model, 0
+def _surfaces(landscape: Landscape, dark: bool) -> Chart:
+    """Each loss on offer over the same weights, as a share of its own highest value."""
+    run, middle = landscape.run, landscape.extent.mean(axis=1, keepdims=True)
+    extent = middle + (landscape.extent - middle) * 1.5
+    x, y = ticks(extent, landscape.size)
+    losses = list(LOSSES.values()) if run.loss in LOSSES.values() else [run.loss]
+    traces: list[Trace] = []
+    peaks = {}
+    for place, loss in enumerate(losses):
+        costs = landscape.costs(loss, extent)
+        peaks[loss] = peak = max(costs.max(), 1e-300)
+        surface = {"type": "surface", "x": x, "y": y, "z": costs / peak, "opacity": 0.85}
+        name = text("landscape.peak", loss=text(f"loss.{loss.name}"), value=number(peak, 3))
+        shades = [[0, color(f"class{place}", True)], [1, color(f"class{place}")]]
+        traces.append(
+            surface | {"name": name, "colorscale": shades, "showscale": False, "showlegend": True}
         )
-        return int(np.clip(np.sqrt(60_000 / each), 15, 51))
-
-    @property
-    def names(self) -> list[str]:
-        return [words.weight_names(self.run)[axis] for axis in self.axes]
-
-    @property
-    def caption(self) -> str:
-        notes = [text("landscape.slice")] if self.run.model.size > 2 else []
-        notes += [text("landscape.scaled")] if self.run.settings.scale else []
-        notes += [text("landscape.sample", count=ROWS)] if (~self.run.is_test).sum() > ROWS else []
-        return ", ".join([text("landscape.title"), *notes])
-
-    def theta_at(self, places: Array) -> Array:
-        thetas = np.tile(self.centre, (len(places), 1))
-        thetas[:, self.axes] = places
-        return thetas
-
-    def costs(self, loss: Loss, extent: Array | None = None) -> Array:
-        """(rows, columns) of J under this loss."""
-        objective = self.objective
-        thetas = self.theta_at(lattice(self.extent if extent is None else extent, self.size))
-        parts = len(thetas) * objective.m * max(objective.model.sizes[1:]) // (CHUNK // 8) + 1
-        with np.errstate(all="ignore"):
-            losses = [
-                loss.cost(objective.model.scores(some, objective.X), objective.y).sum(axis=(1, 2))
-                for some in np.array_split(thetas, min(parts, len(thetas)))
-            ]
-            costs = np.concatenate(losses) / objective.m + thetas**2 @ objective.penalty / 2
-        return np.nan_to_num(costs, nan=1e300, posinf=1e300).reshape(self.size, self.size)
-
-
-def landscape_panel(playback: Playback) -> Json:
-    run = playback.run
-    land = Landscape(run)
-    costs = land.costs(run.loss)
-    # The root of the rise grows evenly with distance from a minimum, so contours space evenly.
-    height = np.sqrt((costs - costs.min()) / max(np.ptp(costs), 1e-300))
-    heights = scene.field(height[None, None], land.extent, resolution=2048)
-    drawn = thinned_steps(run.steps)
-    path, now = (run.history.thetas[steps][:, land.axes].T for steps in (drawn, playback.steps))
-    layers = [
-        scene.shading(heights, scene.ramp(0, 1, lambda z: 1 - z), ["muted", "test"], []),
-        scene.contour(heights, (np.linspace(0.2, 1, 12) ** 2).tolist(), stroke("muted", 0.8)),
-        scene.curve(path[0], path[1], stroke("ink", 1.8), drawn),
-        scene.marker(path[0, 0], path[1, 0], "ink", "ring", text=text("landscape.start")),
-        scene.marker(now[0], now[1], "wrong", "dot"),
-    ]
-    x, y = (scene.axis(name, ends) for name, ends in zip(land.names, land.extent, strict=True))
-    return scene.panel(
-        "landscape", "middle", x, y, layers, title=land.caption, square=True, clicks="start"
-    )
+    if run.network.size == 2:  # otherwise the path leaves the slice, and its J is not this one's
+        steps = curve_steps(run.steps)
+        steps = steps[run.costs[steps] <= peaks[run.loss]]
+        path, heights = run.history.thetas[steps], run.costs[steps] / peaks[run.loss]
+        trail = line(path[:, 0], path[:, 1], text("landscape.path"), color("ink", dark))
+        traces.append(trail | {"type": "scatter3d", "z": heights})
+    names = [*landscape.names, text("landscape.height")]
+    axes: Trace = {f"{a}axis": {"title": {"text": n}} for a, n in zip("xyz", names, strict=True)}
+    axes["camera"] = {"eye": {"x": 1.5, "y": -1.5, "z": 0.6}, "center": {"z": -0.15}}
+    axes |= {"aspectmode": "manual", "aspectratio": {"x": 1.4, "y": 1.4, "z": 0.8}}
+    drawn = figure(traces, scene=axes, height=420, legend=LEGEND_ABOVE)
+    return Chart("landscape", text("view.landscape"), drawn)

@@ -75,7 +75,7 @@ def test_the_browser_picks_the_language_and_switching_loses_nothing(visit):
     app.changing(lambda: app.click_at(3, 3)).select("optimizer", "牛顿法")
     formula = app.read("formula")
     assert "收敛" in app.read("status")
-    app.press("language")
+    app.press("language-0")
     assert "Converged" in app.read("status")
     assert (app.read("formula"), app.data("points")) == (formula, "201")
     assert app.widget("optimizer").get_by_role("combobox").input_value() == "Newton's method"

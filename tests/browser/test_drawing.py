@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from playground.drawing import FIRST_DRAWN_ID, Drawing
-from playground.experiment import Experiment, opening
+from playground.data.drawing import FIRST_DRAWN_ID, Drawing
+from playground.experiment.changes import Experiment, opening
 from playground.sharing import project
 from tests.browser.conftest import PHONE
 from tests.driver import Server
@@ -225,23 +225,10 @@ def test_a_damaged_project_leaves_the_work_alone(visit):
 
 
 @pytest.mark.parametrize("query", ["", "dataset=iris&degree=2"])
-def test_the_picture_and_the_animation(visit, tmp_path, query):
+def test_the_picture(visit, query):
     app = visit(query)
     with app.page.expect_download() as started:
         app.part("picture").click()
     picture = Image.open(io.BytesIO(started.value.path().read_bytes()))
     assert picture.format == "PNG"
     assert len(picture.getcolors(2**24)) > 200
-
-    (tmp_path / "run.html").write_bytes(app.press("share").download("animation"))
-    app.page.context.set_offline(True)
-    page, asked = app.page.context.new_page(), []
-    page.on("request", lambda request: asked.append(request.url))
-    page.goto((tmp_path / "run.html").as_uri())
-    page.locator(".updatemenu-button", has_text="Play").click()
-    expect(page.locator(".gtitle")).not_to_contain_text(f"Step {app.read('step')} ")
-    expect(page.locator(".gtitle")).to_contain_text(
-        f"Step {app.read('step')} · Cost J {app.read('cost')}"
-    )
-    assert not [url for url in asked if url.startswith("http")]
-    app.faults.clear()  # the app's own page logged being offline

@@ -4,9 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from playground.data.gallery import BUILT_IN
-from playground.experiment import Experiment, opening
-from playground.study import Study
-from playground.views import words
+from playground.experiment.changes import Experiment, opening
+from playground.experiment.results import Results
+from playground.scene.names import dataset_name
+from playground.text.numbers import number, percent
 from tests.browser.conftest import PHONE
 
 
@@ -16,15 +17,15 @@ def test_the_main_job(visit):
     app.pick("dataset", "Rings").pick("terms", "x₁²").pick("terms", "x₂²").nudge("learning_rate", 1)
     expect(app.part("play")).to_have_attribute("data-playing", "true")
     app.part("scrub").fill("5")
-    run = Study(
+    run = Results(
         Experiment(
             opening({"dataset": "rings", "terms": ["x1", "x2", "x1x1", "x2x2"], "learning_rate": 1})
         )
     ).run
-    assert (app.data("step"), app.read("cost")) == ("5", words.number(run.costs[5]))
+    assert (app.data("step"), app.read("cost")) == ("5", number(run.costs[5]))
     app.part("play").click()
     expect(app.stage).to_have_attribute("data-step", str(run.steps))
-    assert app.read("accuracy") == words.percent(run.accuracy())
+    assert app.read("accuracy") == percent(run.accuracy())
     app.changing(lambda: app.click_at(0, 0))
     assert app.data("points") == "201"
     assert float(app.read("cost")) > run.costs[-1]
@@ -78,19 +79,19 @@ def test_playback_needs_no_server_and_the_page_no_other_host(visit):
 
 def test_hovering_reads_out_h_and_cost(visit):
     app = visit("dataset=moons&degree=3")
-    run = Study(Experiment(opening({"dataset": "moons", "degree": 3}))).run
+    run = Results(Experiment(opening({"dataset": "moons", "degree": 3}))).run
     app.page.mouse.move(*app.spot(-3.4, -2))
     x1, x2, h = (float(line.split()[-1].replace("−", "-")) for line in app.read("tip").splitlines())
     assert h == pytest.approx(run.predict_proba([[x1, x2]])[0, 1], abs=0.02)
     app.page.mouse.move(*app.spot(999, 0.3, "cost-0"))
-    assert f"training: {words.number(run.costs[-1])}" in app.read("tip")
+    assert f"training: {number(run.costs[-1])}" in app.read("tip")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_every_dataset_fits_the_screen(visit, scheme):
     app = visit(color_scheme=scheme).press("more_datasets")
     for name in BUILT_IN:
-        app.pick("dataset", words.dataset_name(name))
+        app.pick("dataset", dataset_name(name))
         assert float(app.part("plot").get_attribute("data-box").split(",")[3]) >= 440, name
         for part in ("plot", "play", "cost-0")[: 1 if name in ("blank", "xor_corners") else 3]:
             expect(app.part(part)).to_be_in_viewport(ratio=1)

@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import TimeoutError as NotClickable
 
+from playground.experiment.results import Results
+from playground.session.address import parse
 from playground.sharing import links
-from playground.study import Study
-from playground.ui.address import parse
-from playground.views.words import number
+from playground.text.numbers import number
 
 ACTIONS, SEED = int(os.environ.get("WALK_ACTIONS", 60)), int(os.environ.get("WALK_SEED", 0))
 CONTROLS = (
@@ -93,12 +93,14 @@ def check(app):
     assert page.locator(".stButton p, .stButtonGroup p, label p").evaluate_all(CLIPPED) == []
     query = parse(urlsplit(page.url).query)
     if "v" in query:  # the numbers on screen are those of the experiment in the address
-        study = Study(links.decode(query))
+        results = Results(links.decode(query))
         step, cost = app.stage.evaluate(
             "s => [s.dataset.step, s.querySelector('[data-testid=cost]')?.textContent]"
         )
-        assert app.data("points") == str(len(study.sample.data))
-        assert cost == (study.run and number(study.run.costs[min(int(step), study.run.steps)]))
+        assert app.data("points") == str(len(results.sample.data))
+        assert cost == (
+            results.run and number(results.run.costs[min(int(step), results.run.steps)])
+        )
 
 
 def test_random_walk(visit):

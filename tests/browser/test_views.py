@@ -3,30 +3,24 @@
 import pytest
 from playwright.sync_api import expect
 
-from playground.experiment import Experiment, opening
-from playground.study import Study
-from playground.views.words import number
+from playground.experiment.changes import Experiment, opening
+from playground.experiment.results import Results
+from playground.text.numbers import number
 
 both = pytest.mark.parametrize("dataset", ["blobs", "blobs4"])
 
 
-def inside(app):
-    return app.page.locator(".st-key-inside")
-
-
 def row(app, name):
-    return (
-        inside(app).get_by_role("row").filter(has_text=name).first.locator("td").all_inner_texts()
-    )
+    return app.view.get_by_role("row").filter(has_text=name).first.locator("td").all_inner_texts()
 
 
 @both
 def test_reference(visit, dataset):
     app = visit(f"dataset={dataset}&steps=5").pick("view", "scikit-learn check")
-    expect(inside(app)).to_contain_text("Not there yet")
+    expect(app.view).to_contain_text("Not there yet")
     expect(app.part("legend")).to_contain_text("scikit-learn")
     app.select("optimizer", "Newton's method").press("options").nudge("steps", 2)
-    expect(inside(app)).to_contain_text("Agrees")
+    expect(app.view).to_contain_text("Agrees")
     assert len(set(row(app, "Cost J"))) == 1
 
 
@@ -48,10 +42,10 @@ def test_compare(visit, dataset):
 @both
 def test_race(visit, dataset):
     app = visit(f"dataset={dataset}&l2=1").pick("view", "Race")
-    expect(inside(app).locator(".legendtext")).to_have_count(8)
+    expect(app.view.locator(".legendtext")).to_have_count(8)
     assert int(row(app, "Newton")[1]) < int(row(app, "L-BFGS")[1]) < int(row(app, "Momentum")[1])
     app.pick("race_axis", "By passes over the data")
-    expect(inside(app).locator(".xtitle")).to_have_text("Passes over the data")
+    expect(app.view.locator(".xtitle")).to_have_text("Passes over the data")
 
 
 @both
@@ -60,7 +54,7 @@ def test_landscape(visit, dataset):
     assert "slice" in app.part("landscape").get_attribute("aria-label")
     app.widget("surface").locator("label").click()
     losses = ["Cross-entropy", "Squared error"][: 2 if dataset == "blobs" else 1]
-    expect(inside(app).locator(".legendtext")).to_contain_text(losses)
+    expect(app.view.locator(".legendtext")).to_contain_text(losses)
     app.settle().part("landscape").scroll_into_view_if_needed()
     left, right, bottom, top = map(
         float, app.part("landscape").get_attribute("data-ranges").split(",")
@@ -78,17 +72,17 @@ def test_one_step(visit, dataset):
     assert (app.data("step"), row(app, "θ now")) == ("0", ["0", "0", "0"])
     after = row(app, "new θ")
     app.part("forward").click()
-    expect(inside(app)).to_contain_text("at step 1")
+    expect(app.view).to_contain_text("at step 1")
     assert row(app.settle(), "θ now") == after
-    assert "theta = theta - alpha * delta" in inside(app).locator("code").inner_text()
+    assert "theta = theta - alpha * delta" in app.view.locator("code").inner_text()
 
 
 @both
 def test_loss_per_point(visit, dataset):
     app = visit(f"dataset={dataset}&view=loss")
-    run = Study(Experiment(opening({"dataset": dataset}))).run
-    expect(inside(app)).to_contain_text(f"× {number(run.costs[-1])},")
-    expect(inside(app).locator(".subplot")).to_have_count(2 if run.is_binary else 1)
+    run = Results(Experiment(opening({"dataset": dataset}))).run
+    expect(app.view).to_contain_text(f"× {number(run.costs[-1])},")
+    expect(app.view.locator(".subplot")).to_have_count(2 if run.is_binary else 1)
 
 
 def test_threshold(visit):
@@ -98,7 +92,7 @@ def test_threshold(visit):
     assert int(row(app, "Really malignant")[0]) > found
     assert "h = 0.01" in app.read("legend")
     assert app.part("plot").screenshot() != picture
-    expect(inside(app.press("more_datasets").pick("dataset", "Four blobs"))).to_contain_text(
+    expect(app.press("more_datasets").pick("dataset", "Four blobs").view).to_contain_text(
         "two classes"
     )
 

@@ -126,11 +126,9 @@ def test_community_cloud_rehearsal(checkout, tmp_path, browser, monkeypatch):
         link = app.press("share").root.locator("code").inner_text()
         assert link == page.url
         assert app.download("points").count(b"\n") == 202
-        assert b"plotly" in app.download("animation")
+        assert b"mount(" in app.download("animation")
         assert app.open(link).read("formula") == formula
-        expect(app.pick("view", "scikit-learn check").widget("inside")).to_contain_text(
-            "Training accuracy"
-        )
+        expect(app.pick("view", "scikit-learn check").view).to_contain_text("Training accuracy")
         assert (
             app.upload("ward.xlsx", FORMS["xlsx"])
             .press("use_data")

@@ -1,0 +1,24 @@
+"""A progress bar for long work."""
+
+import time
+
+import streamlit as st
+
+from playground.text import text
+from playground.training.loop import Progress
+
+
+def progress_bar(key: str) -> Progress:
+    """Shows only once work takes long. Each update also lets Streamlit stop work that is stale."""
+    place = st.container(key=f"progress-{key}").empty()
+    due = time.monotonic() + 0.15
+
+    def report(share: float) -> None:
+        nonlocal due
+        if share >= 1:
+            place.empty()
+        elif time.monotonic() > due:
+            place.progress(share, text("page.working"))
+            due = time.monotonic() + 0.08
+
+    return report

@@ -1,0 +1,193 @@
+"""Elements as Streamlit's widgets. Words may be users' own, so they never go in as Markdown."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from playground.app import internals, point_table, visitor
+from playground.controls import CONTROLS
+from playground.elements.content import Chart, Code, Columns, Element, Popover, Row, Text, TextTable
+from playground.elements.inputs import (
+    Button,
+    Choice,
+    Confirmed,
+    Dropdown,
+    Input,
+    NumberBox,
+    Pills,
+    PointTable,
+    Segments,
+    Slider,
+    StepSlider,
+    Toggle,
+)
+from playground.experiment.results import Results
+from playground.session.session import Session
+from playground.session.state import State
+
+PLOT_CONFIG = {"showSendToCloud": False, "displaylogo": False, "displayModeBar": False}
+
+
+def say(words: str, kind: str = "note") -> None:
+    role = {"fault": ' role="alert"', "success": ' role="status"'}.get(kind, "")
+    st.html(f'<p class="lp-{kind}"{role}>{escape(words)}</p>')
+
+
+def table(content: TextTable) -> None:
+    head = "".join(
+        f'<th scope="col">{escape(cell)}</th>' if cell else "<td></td>" for cell in content.header
+    )
+    body = "".join(
+        f'<tr><th scope="row">{escape(first)}</th>'
+        + "".join(f"<td>{escape(cell)}</td>" for cell in rest)
+        + "</tr>"
+        for first, *rest in content.rows
+    )
+    caption = escape(content.caption)
+    st.html(
+        f'<div class="lp-table" role="region" tabindex="0" aria-label="{caption}"><table>'
+        f"<caption>{caption}</caption><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def _not_markdown(words: str) -> str:
+    return "".join(c if c.isalnum() or c == " " or not c.isascii() else "\\" + c for c in words)
+
+
+@dataclass(frozen=True)
+class Page:
+    """One rerun's snapshot of the visitor, from which all of its elements are drawn."""
+
+    session: Session
+    state: State
+    results: Results
+
+    def controls(self, *names: str) -> None:
+        for name in names:
+            self.show(CONTROLS[name].elements(self.results))
+
+    def show(self, elements: Iterable[Element]) -> None:
+        for element in elements:
+            _RENDERERS[type(element)](self, element)
+
+    def _common(self, shown: Input) -> dict[str, Any]:
+        return {
+            "label": shown.label,
+            "key": self.session.key_for(shown, self.state),
+            "help": shown.help,
+            "label_visibility": "visible" if shown.shows_label else "collapsed",
+        }
+
+    def _choice(self, shown: Choice) -> dict[str, Any]:
+        return self._common(shown) | {"options": [*shown.options], "format_func": shown.options.get}
+
+    def _number(self, shown: NumberBox) -> dict[str, Any]:
+        bounds = {"min_value": shown.low, "max_value": shown.high, "step": shown.step}
+        return self._common(shown) | bounds | {"value": shown.value, "format": shown.format}
+
+    def _row(self, row: Row) -> None:
+        with st.container(
+            horizontal=True, key=row.name, gap=row.gap, vertical_alignment=row.align, wrap=row.wraps
+        ):
+            self.show(row.children)
+
+    def _columns(self, columns: Columns) -> None:
+        for place, cell in zip(
+            st.columns(columns.widths, gap=columns.gap), columns.cells, strict=True
+        ):
+            with place:
+                self.show(cell)
+
+    def _popover(self, popover: Popover) -> None:
+        with st.popover(popover.label, width="stretch", size="small"):
+            self.show(popover.children)
+
+    def _chart(self, chart: Chart) -> None:
+        st.plotly_chart(
+            chart.figure, key=f"chart-{chart.name}", config=PLOT_CONFIG, alt=chart.description
+        )
+
+    def _toggle(self, shown: Toggle) -> None:
+        st.toggle(value=shown.value, **self._common(shown))
+
+    def _slider(self, shown: Slider) -> None:
+        st.slider(**self._number(shown))
+
+    def _number_box(self, shown: NumberBox) -> None:
+        st.number_input(**self._number(shown), width=shown.width or "stretch", required=True)
+
+    def _step_slider(self, shown: StepSlider) -> None:
+        st.select_slider(value=shown.value, **self._choice(shown))
+
+    def _dropdown(self, shown: Dropdown) -> None:
+        st.selectbox(
+            index=[*shown.options].index(shown.value),
+            filter_mode="fuzzy" if shown.is_searchable else None,
+            width=shown.width or "stretch",
+            **self._choice(shown),
+        )
+
+    def _segments(self, shown: Segments) -> None:
+        look: dict[str, Any] = {"size": "small"} if shown.is_small else {}
+        st.segmented_control(default=shown.value, required=True, **look, **self._choice(shown))
+
+    def _pills(self, shown: Pills) -> None:
+        if shown.pictures:
+            internals.show_on_pills(shown.name, shown.pictures)
+        options = self._choice(shown)
+        options["format_func"] = lambda option: _not_markdown(shown.options[option])
+        options |= {"width": "stretch"} if shown.pictures else {"size": "small"}
+        if shown.picks == "many":
+            chosen = [option for option in shown.options if option in shown.value]
+            st.pills(selection_mode="multi", default=chosen, **options)
+        else:
+            st.pills(default=shown.value, required=shown.picks == "one", **options)
+
+    def _button(self, button: Button) -> None:
+        st.button(
+            button.label,
+            key=button.name,
+            size="small",
+            type="tertiary" if button.is_quiet else "secondary",
+            icon=button.icon and f":material/{button.icon}:",
+            disabled=not button.is_enabled,
+            on_click=visitor.on_click(lambda state: state.change(**button.changes(state.settings))),
+        )
+
+    def _confirmed(self, shown: Confirmed) -> None:
+        slider = shown.slider
+        with st.popover(shown.label, size="small", key=f"{shown.name}_options"):
+            value = st.select_slider(
+                slider.label,
+                [*slider.options],
+                slider.value,
+                slider.options.__getitem__,
+                key=f"{slider.name}-{slider.value}",
+                width=260,
+            )
+            send = visitor.on_click(lambda now: now.change(**slider.changes(value, now.settings)))
+            st.button(shown.confirm, key=shown.name, on_click=send)
+
+
+_RENDERERS: dict[type, Callable[[Page, Any], object]] = {
+    Text: lambda _, shown: say(shown.words, shown.kind),
+    TextTable: lambda _, shown: table(shown),
+    Code: lambda _, shown: st.code(shown.source),
+    Chart: Page._chart,
+    Row: Page._row,
+    Columns: Page._columns,
+    Popover: Page._popover,
+    Toggle: Page._toggle,
+    Slider: Page._slider,
+    NumberBox: Page._number_box,
+    StepSlider: Page._step_slider,
+    Dropdown: Page._dropdown,
+    Segments: Page._segments,
+    Pills: Page._pills,
+    Button: Page._button,
+    Confirmed: Page._confirmed,
+    PointTable: lambda page, _: point_table.show(page.session, page.state, page.results),
+}

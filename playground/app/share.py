@@ -1,0 +1,91 @@
+"""The Share dialog: a link, files to take away, and opening a project."""
+
+from collections.abc import Callable
+from contextvars import copy_context
+
+import streamlit as st
+
+from playground import limits
+from playground.app import internals, visitor
+from playground.app.render import say
+from playground.controls import CONTROLS
+from playground.data.gallery import UPLOAD
+from playground.errors import InputError
+from playground.session import address
+from playground.session.session import Session
+from playground.session.state import State
+from playground.sharing import exports, links, offline, project
+from playground.text import text
+
+
+def dialog() -> None:
+    session = visitor.current()
+    state = session.state
+    results = session.results(state)
+    run = results.run
+    _link(state)
+    st.markdown(f"**{text('share.take_away')}**")
+    with st.container(horizontal=True):
+        _download("project", "experiment.json", lambda: project.encode(results.experiment))
+        _download("points", "points.csv", lambda: exports.points_csv(results.sample))
+        if run:
+            _download("history", "history.csv", lambda: exports.history_csv(run))
+            _download("animation", "animation.html", lambda: offline.page(results))
+            _download("script", "experiment.py", lambda: exports.script(run, results.sample))
+    say(text("share.picture"))
+    file = st.file_uploader(
+        text("share.open"),
+        type="json",
+        key="project_file",
+        max_upload_size=limits.PROJECT_MEGABYTES,
+    )
+    if file:
+        _open(session, file.getvalue())
+
+
+def _link(state: State) -> None:
+    if state.settings.dataset == UPLOAD:
+        say(text("share.upload_private"), "verdict")
+        return
+    place = st.container()
+    query = address.page_query(state)
+    if not state.lesson and st.toggle(text("share.restrict"), key="restrict"):
+        labels = {name: text(f"setting.{name}") for name in CONTROLS}
+        chosen = st.multiselect(
+            text("share.controls"),
+            list(labels),
+            format_func=labels.__getitem__,
+            placeholder=text("share.no_controls"),
+            key="shown_controls",
+        )
+        query["controls"] = ".".join(chosen)
+    with place:
+        if link := address.link_to(
+            internals.page_address(), query | links.encode(state.experiment)
+        ):
+            st.markdown(f"**{text('share.link')}**")
+            st.code(link, language=None)
+        else:
+            say(text("share.too_long", limit=f"{limits.LINK_CHARACTERS:,}"), "verdict")
+
+
+def _download(name: str, file_name: str, content: Callable[[], bytes | str]) -> None:
+    context = copy_context()  # carries the language to the thread that makes the file
+    st.download_button(
+        text(f"share.{name}"),
+        lambda: context.copy().run(content),
+        file_name,
+        key=f"download_{name}",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def _open(session: Session, content: bytes) -> None:
+    try:
+        opened = project.decode(content)
+    except InputError as fault:
+        say(str(fault), "fault")
+    else:
+        session.apply(lambda state: state.open_project(opened))
+        st.rerun()

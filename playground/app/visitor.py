@@ -1,0 +1,46 @@
+"""Connects a rerun to its visitor's session."""
+
+import copy
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from playground.session import address
+from playground.session.session import ABSENT, Session, Transition
+from playground.session.state import State
+from playground.text import language
+
+
+def current() -> Session:
+    """Fragments run apart from the page, so each sets the language here."""
+    if "session" not in st.session_state:
+        state = address.arrive(st.query_params.to_dict(), st.context.locale or "")
+        st.session_state["session"] = Session(state)
+    session: Session = st.session_state["session"]
+    language.set(session.state.language)
+    return session
+
+
+def collect(session: Session) -> State:
+    return session.collect(_read)
+
+
+def _read(key: str) -> Any:
+    value = st.session_state.get(key, ABSENT)
+    if isinstance(value, list):  # pills, in the order in which they were pressed
+        return frozenset(value)
+    return copy.deepcopy(dict(value)) if isinstance(value, dict) else value
+
+
+def on_click(transition: Transition) -> Callable[[], None]:
+    session = current()
+
+    def callback() -> None:
+        # A click is reported once, so it counts even if a newer rerun stops this one.
+        try:
+            collect(session)
+        finally:
+            session.apply(transition)
+
+    return callback

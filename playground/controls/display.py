@@ -1,0 +1,96 @@
+"""Controls for what is shown of a run."""
+
+from playground.controls.control import control
+from playground.elements.content import Element
+from playground.elements.inputs import Dropdown, Pills, Slider, Toggle, for_setting, sets_item
+from playground.experiment.results import Results
+from playground.experiment.sample import decimals
+from playground.learn.features import symbol
+from playground.scene.plane import Plane
+from playground.text import text
+from playground.training.settings import Settings
+from playground.views import VIEWS
+
+
+@control()
+def show_points(results: Results) -> Element:
+    return Toggle(*for_setting("show_points", results.settings))
+
+
+@control(lambda results: results.sample.inputs <= 2)
+def probe_switch(results: Results) -> Element:
+    ranges = results.sample.ranges.tolist()
+    middle = [round((low + high) / 2, decimals(high - low)) for low, high in ranges]
+    is_on, label = bool(results.settings.probe), text("setting.probe")
+    return Toggle("probe_on", label, is_on, lambda on, _: {"probe": middle if on else ()})
+
+
+@control(lambda results: results.probe is not None)
+def probe(results: Results) -> list[Element]:
+    at = results.settings.probe
+
+    def along(axis: int, low: float, high: float) -> Slider:
+        places = decimals(high - low)
+        return Slider(
+            f"probe{axis}",
+            text("setting.probe_at", name=symbol("x", axis + 1)),
+            at[axis],
+            sets_item("probe", axis, at),
+            min(round(low, places), at[axis]),
+            max(round(high, places), at[axis]),
+            10.0**-places,
+            f"%.{max(places, 0)}f",
+        )
+
+    return [along(axis, *ends) for axis, ends in enumerate(results.sample.ranges.tolist())]
+
+
+@control(lambda results: results.run and len(results.sample.present) > 2)
+def focus(results: Results) -> Element:
+    count, everything = len(results.sample.present), text("setting.all_classes")
+    names = {k + 1: results.sample.name_of(k) for k in range(count)}
+    options = {k: f"{k}: {name}" if name == everything else name for k, name in names.items()}
+    chosen = results.settings.focus if results.settings.focus <= count else 0
+    label = text("setting.focus")
+    return Dropdown("focus", label, chosen, lambda k, _: {"focus": k}, {0: everything} | options)
+
+
+@control(lambda results: results.sample.inputs > 2)
+def slice_axes(results: Results) -> list[Element]:
+    axes, names = Plane.of(results.sample, results.settings.slice).axes, results.sample.input_names
+    options = {place: f"{symbol('x', place + 1)}: {name}" for place, name in enumerate(names)}
+
+    def picker(side: int, label: str) -> Dropdown:
+        def changes(place: int, _: Settings) -> dict[str, tuple[int, int]]:
+            other = axes[side] if place == axes[1 - side] else axes[1 - side]
+            return {"slice": (other, place) if side else (place, other)}
+
+        return Dropdown(f"slice{side}", label, axes[side], changes, options, is_searchable=True)
+
+    return [picker(0, text("setting.across")), picker(1, text("setting.up"))]
+
+
+def _offered_views(results: Results) -> list[str]:
+    settings = results.settings
+    return [
+        name
+        for name, each in VIEWS.items()
+        if name == settings.view
+        or (
+            (name in settings.chosen_model.views or not each.comes_with_its_model)
+            and each.is_offered(results)
+        )
+    ]
+
+
+@control(_offered_views)
+def view(results: Results) -> Element:
+    return Pills(
+        "view",
+        text("setting.view"),
+        results.settings.view or None,
+        lambda name, _: {"view": name or ""},
+        {name: text(f"view.{name}") for name in _offered_views(results)},
+        "one or none",
+        shows_label=False,
+    )

@@ -1,0 +1,1 @@
+"""Users' files as datasets. Imported only when one is read, since its libraries are large."""

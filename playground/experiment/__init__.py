@@ -1,0 +1,1 @@
+"""All that a visitor has set up, how one change affects the rest, and the results."""

@@ -1,0 +1,86 @@
+"""An experiment is all that a visitor has set up. This is how one change affects the rest."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from playground.data import gallery
+from playground.data.dataset import Dataset
+from playground.data.drawing import OUTLIER_ID, Drawing
+from playground.learn.optimizers import OPTIMIZERS
+from playground.training.settings import CLOSED_FORM, FIELDS, Settings
+
+# A start is one number per weight, so it means nothing once any of these has changed.
+_SHAPE = {"dataset", "terms", "degree", "hidden", "model"}
+
+
+@dataclass(frozen=True)
+class Experiment:
+    settings: Settings
+    pins: tuple[Settings, ...] = ()
+    upload: Dataset | None = None
+
+    def changed(self, **changes: Any) -> "Experiment":
+        """`changes` names settings, or `pins`."""
+        pins = changes.pop("pins", self.pins)
+        return replace(self, settings=change(self.settings, changes), pins=pins)
+
+    def key(self, settings: Settings | None = None, *groups: str) -> Hashable:
+        """All that a run depends on, or those groups of it, under these settings or its own."""
+        values = (settings or self.settings).group(*groups or ("data", "model", "training"))
+        return (*values.values(), self.upload)
+
+
+def opening(changes: Mapping[str, Any]) -> Settings:
+    """A dataset with the settings that suit it, and then these changes."""
+    dataset = Settings().updated({"dataset": changes.get("dataset", "tumors")}).dataset
+    return change(Settings(dataset=dataset, **gallery.entry(dataset).suggests), changes)
+
+
+def change(old: Settings, changes: Mapping[str, Any]) -> Settings:
+    """Apply the changes. Whatever the user had left as suggested follows the new suggestion."""
+    new = old.updated(changes)
+    touched = {name for name in changes if getattr(new, name) != getattr(old, name)}
+    follow: dict[str, Any] = {}
+    if "dataset" in touched:
+        before, after = _suggested(old.dataset), _suggested(new.dataset)
+        follow = {name: after[name] for name in FIELDS if getattr(old, name) == before[name]}
+        reset = (*old.group("data"), "landmarks", "probe", "focus", "point", "slice")
+        follow |= {name: after[name] for name in reset}
+        if old.layers:
+            follow.pop("optimizer", None)
+        follow.pop("learning_rate", None)
+    elif touched & {"samples", "noise"} or (
+        "seed" in touched and gallery.entry(old.dataset).is_generated
+    ):
+        follow["drawing"] = old.drawing.only_new_points()  # the others are different points now
+    elif "outlier" in touched:
+        follow["drawing"] = Drawing(
+            tuple(point for point in old.drawing.placed if point[0] != OUTLIER_ID),
+            tuple(point for point in old.drawing.erased if point != OUTLIER_ID),
+            old.drawing.cleared,
+        )
+    if touched & _SHAPE or len(new.landmarks) != len(old.landmarks):
+        follow |= {"start": (), "by_hand": False}
+    if "weights_seed" in touched and new.layers:
+        follow["start"] = ()
+    if touched & {*old.group("model", "training"), "dataset"}:
+        follow["more"] = ()
+
+    optimizer = changes.get("optimizer", follow.get("optimizer", old.optimizer))
+    if "optimizer" not in changes:
+        suits_networks = optimizer in OPTIMIZERS and OPTIMIZERS[optimizer].suits_networks
+        if new.layers and not old.layers and not suits_networks:
+            optimizer = "adam"
+        if optimizer == CLOSED_FORM and not new.chosen_model.has_closed_form:
+            optimizer = "newton"
+    follow["optimizer"] = optimizer
+    if optimizer != old.optimizer and optimizer in OPTIMIZERS:
+        follow["learning_rate"] = OPTIMIZERS[optimizer].learning_rate or old.learning_rate
+        follow["batch_size"] = 0
+    return new.updated({name: value for name, value in follow.items() if name not in changes})
+
+
+def _suggested(dataset: str) -> dict[str, Any]:
+    defaults = {name: declared.default for name, declared in FIELDS.items()}
+    return defaults | dict(gallery.entry(dataset).suggests)

@@ -1,0 +1,151 @@
+"""The runs behind one picture, each computed when first needed and then remembered."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from playground.data import gallery
+from playground.data.drawing import OUTLIER_ID, Drawing
+from playground.errors import InputError
+from playground.experiment import sample as samples
+from playground.experiment.cache import Cache
+from playground.experiment.changes import Experiment
+from playground.experiment.sample import Sample
+from playground.learn import Array
+from playground.text import language
+from playground.training import reference
+from playground.training.budget import PAGE_BUDGET
+from playground.training.fitting import fit
+from playground.training.loop import Progress
+from playground.training.run import Run
+from playground.training.settings import CLOSED_FORM, Settings
+
+
+@dataclass(frozen=True)
+class Pin:
+    number: int
+    settings: Settings
+    run: Run | None  # None if it cannot be fitted any more
+
+
+@dataclass(eq=False)
+class Results:
+    experiment: Experiment
+    cache: Cache = field(default_factory=Cache)
+    progress: Progress = lambda _: None
+
+    @classmethod
+    def of_run(cls, run: Run) -> "Results":
+        """For a run made in Python, whose data then stands as an upload."""
+        settings = run.settings.updated({"dataset": gallery.UPLOAD})
+        results = cls(Experiment(settings, upload=run.data))
+        results.cache.get(results.experiment.key(settings), lambda: run)
+        return results
+
+    @property
+    def settings(self) -> Settings:
+        return self.experiment.settings
+
+    def sample_of(self, settings: Settings) -> Sample:
+        key = ("sample", self.experiment.key(settings, "data"), language.get())
+        return self.cache.get(key, lambda: samples.build(settings, self.experiment.upload))
+
+    def train(self, settings: Settings, budget: float = PAGE_BUDGET) -> Run:
+        sample = self.sample_of(settings)
+        return fit(settings, sample.data, sample.is_test, budget, self.progress)
+
+    def try_run(self, settings: Settings) -> tuple[Run | None, str]:
+        """The run, or the words that say what it lacks."""
+        try:
+            return self.cache.get(self.experiment.key(settings), lambda: self.train(settings)), ""
+        except InputError as fault:
+            return None, str(fault)
+
+    @cached_property
+    def _loaded(self) -> Sample | None:
+        try:
+            return self.sample_of(self.settings)
+        except InputError:  # `prompt` gives the reason, over an empty plot
+            return None
+
+    @property
+    def is_empty(self) -> bool:
+        """Could the dataset not be had at all?"""
+        return self._loaded is None
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self._loaded or samples.build(Settings(dataset="blank"))
+
+    @cached_property
+    def _attempt(self) -> tuple[Run | None, str]:
+        return self.try_run(self.settings)
+
+    @property
+    def run(self) -> Run | None:
+        return self._attempt[0]
+
+    @property
+    def prompt(self) -> str:
+        return self._attempt[1]
+
+    @property
+    def is_generated(self) -> bool:
+        return not self.is_empty and gallery.entry(self.settings.dataset).is_generated
+
+    @property
+    def probe(self) -> Array | None:
+        """The probe as one point, if there is one."""
+        probe, inputs = self.settings.probe, self.sample.inputs
+        return np.array([probe[:inputs]]) if len(probe) >= inputs else None
+
+    @property
+    def can_have_baseline(self) -> bool:
+        return len(self.sample.present) == 2 and not self.settings.chosen_model.is_regression
+
+    @cached_property
+    def baseline(self) -> Run | None:
+        """Least squares on the same points and features."""
+        if not (self.settings.baseline and self.can_have_baseline and self.run):
+            return None
+        return self.try_run(self._line(self.settings))[0]
+
+    @property
+    def has_outlier(self) -> bool:
+        return bool((self.sample.ids == OUTLIER_ID).any())
+
+    @cached_property
+    def undisturbed(self) -> Settings | None:
+        """The settings without the outlier or, if there is none, without the user's edits."""
+        if self.has_outlier:
+            return self.settings.updated({"outlier": 0})
+        return self.settings.updated({"drawing": Drawing()}) if self.settings.drawing else None
+
+    @cached_property
+    def baseline_before(self) -> Run | None:
+        """Where the baseline lay before it was disturbed."""
+        if not (self.baseline and self.undisturbed):
+            return None
+        run = self.try_run(self._line(self.undisturbed))[0]
+        return run if run and run.is_binary else None
+
+    @staticmethod
+    def _line(settings: Settings) -> Settings:
+        features = {name: getattr(settings, name) for name in ("terms", "degree", "landmarks")}
+        return Settings(**settings.group("data"), **features, model="linear", optimizer=CLOSED_FORM)
+
+    @cached_property
+    def pins(self) -> list[Pin]:
+        pinned = enumerate(self.experiment.pins, start=1)
+        return [Pin(number, settings, self.try_run(settings)[0]) for number, settings in pinned]
+
+    def check(self, run: Run) -> reference.Check:
+        return self.cache.get_in_turn(
+            ("reference", run), lambda: reference.check(run), lambda: self.progress(0)
+        )
+
+    @property
+    def finished_check(self) -> reference.Check | None:
+        """The reference check if it is already done: a picture never waits for it."""
+        return self.cache.peek(("reference", self.run))

@@ -1,0 +1,1 @@
+"""Results as a scene: all that the stage paints and says, for every frame."""

@@ -1,0 +1,60 @@
+"""The hypothesis written out with its numbers."""
+
+from playground.errors import brief
+from playground.learn import Array
+from playground.learn.features import symbol
+from playground.scene.names import term_names, unit_name
+from playground.text import text
+from playground.text.numbers import weight
+from playground.training.run import Run
+
+FORMULA_TERMS = 8
+
+
+def linear_form(theta: Array, names: list[str], digits: int) -> str:
+    intercept, *weights = theta[: FORMULA_TERMS + 1].tolist()
+    terms = [
+        f" {'−' if value < 0 else '+'} {weight(abs(value), digits)}\u00a0{name}"
+        for value, name in zip(weights, names, strict=False)
+    ]
+    return weight(intercept, digits) + "".join(terms) + (" + …" if len(names) > len(terms) else "")
+
+
+def hypotheses(run: Run, steps: Array, class_names: list[str], is_named: bool) -> list[str]:
+    """The hypothesis with its numbers at each step, in the data's own units.
+
+    A user's own data `is_named`: its columns and classes then stand in for x and y.
+    """
+    if not run.has_weights:
+        return [text("formula.bayes")] * len(steps)
+    if run.has_theta:
+        thetas, names = run.theta_at(steps), term_names(run)
+        own = {symbol("x", j): brief(name, 22) for j, name in enumerate(run.data.input_names, 1)}
+        names = [own.get(name, name) for name in names] if is_named else names
+    else:
+        thetas = run.network.layers(run.history.thetas[steps])[-1]
+        names = [
+            unit_name(run, len(run.network.sizes) - 2, j) for j in range(run.network.sizes[-2])
+        ]
+        thetas = thetas[:, -1] - thetas[:, :-1].sum(axis=1) if run.is_binary else thetas
+    if run.is_binary:
+        digits = 7 if len(names) < 3 else 4 if run.has_theta else 2
+        forms = [linear_form(theta, names, digits) for theta in thetas]
+        is_class_named = is_named and not run.is_regression
+        head = f"h = P({brief(class_names[1], 22)})" if is_class_named else "h"
+        return [f"{head} = {run.hypothesis.formula.format(form)}" for form in forms]
+    head = "h = " + run.hypothesis.formula.format("z")
+    if len(class_names) > 4 or len(names) > 3:
+        return [f"{head}\n{text('formula.see_weights')}"] * len(steps)
+    return [
+        "\n".join(
+            [
+                head,
+                *(
+                    f"z({name}) = {linear_form(row, names, 3)}"
+                    for name, row in zip(class_names, rows, strict=True)
+                ),
+            ]
+        )
+        for rows in thetas
+    ]

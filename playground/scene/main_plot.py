@@ -1,0 +1,294 @@
+"""The large plot: shading, boundary, points, and whatever is laid over them."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from playground.data import gallery
+from playground.data.drawing import OUTLIER_ID
+from playground.experiment.results import Results
+from playground.learn import Array
+from playground.learn.features import Distance, is_plain, symbol
+from playground.learn.generative import Bernoulli, class_moments, principal_axes
+from playground.scene import parts
+from playground.scene.differences import pin_name
+from playground.scene.extras import Extras
+from playground.scene.names import model_name
+from playground.scene.parts import Json, stroke
+from playground.scene.plane import LINE_SAMPLES, Plane
+from playground.scene.playback import Playback
+from playground.text import text
+from playground.text.numbers import number
+from playground.training.models.generative import Generative
+from playground.training.run import Run
+
+FEW_POINTS = 40
+BOUNDARY = stroke("ink", 2.5)
+BASELINE = stroke("line", 2.5, (9, 5))
+BASELINE_BEFORE = stroke("line", 1.5, (2, 4), 0.75)
+REFERENCE = stroke("reference", 5, (3, 9))
+GUIDE = stroke("muted", 1, (3, 3))
+
+
+def pin_stroke(number: int) -> Json:
+    return stroke(f"pin{number}", 2.2, ((12, 4), (5, 4), (10, 3, 2, 3))[number - 1])
+
+
+def output_ramp(run: Run) -> Json:
+    """Shades one output's score by its h."""
+    h = run.hypothesis.single
+    low, high, reads = (-8, 8, h) if h.is_probability else (-0.5, 1.5, None)
+    return parts.ramp(low, high, lambda z: np.clip(2 * h(z) - 1, -1, 1), reads)
+
+
+def class_shading(results: Results, run: Run, scores: Json, focus: int | None = None) -> Json:
+    sample = results.sample
+    classes = [1] if run.is_binary else range(len(sample.present)) if focus is None else [focus]
+    colors = [f"class{sample.present[k]}" for k in classes]
+    if len(colors) == 1:
+        colors.insert(0, f"class{sample.present[0]}" if run.is_binary else "muted")
+    reads = [f"h({sample.name_of(k)})" for k in classes]
+    return parts.shading(scores, output_ramp(run), colors, reads)
+
+
+def class_heights(results: Results) -> list[float]:
+    """Where each class's points sit when there is one input."""
+    present = results.sample.present
+    heights = [1.0 if slot else 0.0 for slot in range(len(results.sample.class_names))]
+    if len(present) == 2:
+        heights[present[0]], heights[present[1]] = 0.0, 1.0
+    elif len(present) > 2:  # y is no longer 0 or 1, so they line up below the curves
+        heights = [-0.05 - 0.22 * slot / present[-1] for slot in range(len(heights))]
+    return heights
+
+
+@dataclass
+class MainPlot:
+    results: Results
+    plane: Plane
+    steps: Array
+    playback: Playback | None
+    extras: Extras
+    editable: bool
+    layers: list[Json] = field(default_factory=list)
+    legend: list[Json] = field(default_factory=list)
+    has_boundary: bool = True
+
+    def panel(self) -> Json:
+        results, plane, playback = self.results, self.plane, self.playback
+        if playback:
+            self._model(playback)
+            self._overlays()
+            self._gaussians(playback.run)
+        if results.settings.show_points:
+            self._points()
+        if playback:
+            self._handles(playback)
+        names = [self._axis_name(place) for place in plane.axes]
+        y = parts.axis(names[-1], plane.extent[1])
+        if plane.is_line:
+            y = parts.axis(text("stage.h_axis"), plane.extent[1], ticks=[0, 0.5, 1])
+        title = text("stage.slice") if results.sample.inputs > 2 else ""
+        square = gallery.BUILT_IN.get(results.settings.dataset, gallery.Entry(None)).same_units
+        x = parts.axis(names[0], plane.extent[0])
+        return parts.panel("plot", "main", x, y, self.layers, title=title, square=square)
+
+    def _axis_name(self, place: int) -> str:
+        name, letter = self.results.sample.input_names[place], symbol("x", place + 1)
+        return name if name == letter else f"{letter}: {name}"
+
+    def _key(self, style: Json, label: str | list[str]) -> None:
+        self.legend.append({"stroke": style, "text": label})
+
+    def _model(self, playback: Playback) -> None:
+        results, run = self.results, playback.run
+        focus = results.settings.focus - 1
+        only = focus if 0 <= focus < len(run.data.classes) and not run.is_binary else None
+        scores = self.plane.field(playback, only)
+        level = run.level(playback.threshold)
+        self.layers.append(class_shading(results, run, scores, only))
+        self.has_boundary = self._is_divided(playback)
+        if self.plane.is_line:
+            self._curves(playback)
+        self.layers.append(
+            parts.contour(scores, [level], stroke("ink", 1.5) if self.plane.is_line else BOUNDARY)
+        )
+        name = model_name(results.settings)
+        if only is not None:
+            name = text("legend.one_class", name=results.sample.name_of(only))
+        elif results.baseline:
+            errors = playback.errors
+            self._key(BOUNDARY, [text("legend.wrong", name=name, count=n) for n in errors])
+            return
+        elif playback.threshold != 0.5:
+            name = text("legend.threshold", name=name, value=playback.threshold)
+        self._key(BOUNDARY, name)
+
+    def _is_divided(self, playback: Playback) -> bool:
+        """Does the last frame tell any two places apart?"""
+        z = playback.scores(self.plane.grid(12)[0], last_only=True)[0]
+        return bool(np.ptp(z, axis=0).max() > 1e-6)
+
+    def _curves(self, playback: Playback) -> None:
+        run, xs = playback.run, self.plane.ticks(LINE_SAMPLES)
+        h = run.hypothesis(playback.scores(xs[:, None]))
+        if not run.is_binary:
+            for k, slot in enumerate(self.results.sample.present):
+                self.layers.append(parts.curve(xs, h[..., k], stroke(f"class{slot}", 2.5)))
+            return
+        self.layers.append(parts.curve(xs[[0, -1]], [playback.threshold] * 2, GUIDE))
+        self.layers.append(parts.curve(xs, h[..., 0], stroke("ink", 3)))
+        self._threshold_label(playback, "ink", 1.3, "left")
+
+    def _threshold_label(self, playback: Playback, color: str, height: float, side: str) -> None:
+        run = playback.run
+        if run.has_theta and is_plain(run.features.terms):
+            flat = np.abs(run.theta_at(playback.steps)[:, 1]) * np.ptp(self.plane.extent[0]) < 1e-6
+            at = np.where(flat, 0, run.crossing(playback.steps, playback.threshold))
+            labels = ["" if none else number(x, 3) for x, none in zip(at, flat, strict=True)]
+            self.layers.append(parts.label(at, height, labels, color, side))
+
+    def _overlays(self) -> None:
+        results = self.results
+        if results.baseline_before:
+            name = text("legend.before_outlier" if results.has_outlier else "legend.before_edits")
+            self._overlay(
+                results.baseline_before,
+                BASELINE_BEFORE,
+                self._with_errors(name, results.baseline_before),
+                crossing=False,
+            )
+        if line := results.baseline:
+            self._overlay(line, BASELINE, self._with_errors(text("legend.line"), line))
+            if results.baseline_before:
+                self.legend.insert(-1, self.legend.pop())
+            if self.plane.is_line:
+                self._threshold_label(Playback(line, self.steps[-1:]), "line", 1.3, "right")
+        for pin in results.pins:
+            name = pin_name(pin.number, pin.settings, results.settings)
+            if (
+                pin.run
+                and results.sample_of(pin.settings).input_names == results.sample.input_names
+            ):
+                self._overlay(pin.run, pin_stroke(pin.number), name)
+            elif pin.run:
+                self._key(pin_stroke(pin.number), text("legend.other_inputs", name=name))
+        if self.extras.reference:
+            self._overlay(self.extras.reference, REFERENCE, "scikit-learn")
+
+    @staticmethod
+    def _with_errors(name: str, run: Run) -> str:
+        return text("legend.wrong", name=name, count=run.wrong.sum())
+
+    def _overlay(self, run: Run, style: Json, label: str, crossing: bool = True) -> None:
+        playback = Playback(run, self.steps if run.steps else self.steps[-1:])
+        if self.plane.is_line and run.is_binary:
+            xs = self.plane.ticks(LINE_SAMPLES)
+            h = run.hypothesis(playback.scores(xs[:, None]))[..., 0]
+            self.layers.append(parts.curve(xs, h if run.steps else h[0], style))
+            style = style | {"width": 1.5}
+        if crossing or not self.plane.is_line:
+            scores = self.plane.field(playback)
+            self.layers.append(parts.contour(scores, [run.level()], style))
+        self._key(style | {"width": max(style["width"], 2)}, label)
+
+    def _gaussians(self, run: Run) -> None:
+        """Each class's mean, and its Gaussian at one and two standard deviations."""
+        model, terms, sample = run.settings.chosen_model, run.features.terms, self.results.sample
+        if (
+            not isinstance(model, Generative)
+            or isinstance(run.density, Bernoulli)
+            or not is_plain(terms)
+            or len(terms) != sample.inputs
+        ):
+            return
+        training = ~run.is_test
+        points = run.data.points[training][:, self.plane.axes]
+        turn = np.linspace(0, 2 * np.pi, 61)
+        moments = zip(
+            sample.present,
+            *class_moments(points, run.data.y[training], model.covariance),
+            strict=True,
+        )
+        for slot, prior, mean, covariance in moments:
+            color, reach = f"class{slot}", principal_axes(covariance)
+            if self.plane.is_line:
+                xs = mean + np.array([-2, 2]) * reach[0, 0]
+                self.layers.append(parts.curve(xs, [1.15 - 0.06 * slot] * 2, stroke(color, 2)))
+            else:
+                for radius in (1, 2):
+                    x, y = mean[:, None] + radius * reach @ [np.cos(turn), np.sin(turn)]
+                    self.layers.append(parts.curve(x, y, stroke(color, 3 - radius)))
+            height = 1.15 - 0.06 * slot if self.plane.is_line else mean[1]
+            self.layers.append(parts.marker(mean[0], height, color, "cross"))
+            name = sample.class_names[slot]
+            self._key(stroke(color), text("legend.prior", name=name, value=number(prior, 2)))
+
+    def _points(self) -> None:
+        results, sample, rows = self.results, self.results.sample, self.results.sample.shown
+        points, slots = sample.data.points[rows][:, self.plane.axes], sample.slots[rows]
+        y = np.array(class_heights(results))[slots] if self.plane.is_line else points[:, 1]
+        marks = []
+        if self.playback:
+            marks.append(parts.mark(self.playback.wrong(rows), "circle", "wrong"))
+            self.legend.append(
+                {"shape": "circle", "color": "wrong", "text": text("legend.mistake")}
+            )
+        if results.baseline:
+            marks.append(parts.mark(results.baseline.wrong[rows], "tick", "line"))
+            self.legend.append(
+                {"shape": "tick", "color": "line", "text": text("legend.line_mistake")}
+            )
+        if sample.is_test.any():
+            self.legend.append(
+                {"shape": "triangle-up", "color": "muted", "text": text("legend.test_point")}
+            )
+        ids = sample.ids[rows].astype(np.uint32)
+        self.layers.append(
+            parts.points(points[:, 0], y, slots, sample.is_test[rows], marks, ids=ids)
+        )
+        if len(rows) <= FEW_POINTS:  # a stack of points would pass for one
+            stacks = Counter(zip(points[:, 0].tolist(), y.tolist(), strict=True))
+            self.layers += [
+                parts.label(x1, x2, f"×{count}", "ink", "below")
+                for (x1, x2), count in stacks.items()
+                if count > 1
+            ]
+        for row in np.flatnonzero(ids == OUTLIER_ID):
+            name = text("stage.drag_outlier" if self.editable else "stage.outlier")
+            outlier = parts.label(points[row, 0], y[row], name, "ink", "below")
+            self.layers.append(outlier | {"follows": OUTLIER_ID})
+
+    def _handles(self, playback: Playback) -> None:
+        results, run = self.results, playback.run
+        for term in run.features.terms:
+            if isinstance(term, Distance):
+                (x1, x2), handle = term.landmark, ["landmarks", term.number - 1]
+                self.layers.append(
+                    parts.marker(x1, x2, "ink", "star", text=term.name, handle=handle)
+                )
+        if (at := results.probe) is not None:
+            height = (
+                at[0, -1]
+                if not self.plane.is_line
+                else run.hypothesis(playback.scores(at))[:, 0, -1]
+            )
+            caption = text("stage.probe")
+            self.layers.append(
+                parts.marker(
+                    at[0, 0],
+                    height,
+                    "test",
+                    "diamond",
+                    text=caption,
+                    side="above",
+                    handle=["probe", 0],
+                )
+            )
+        if (row := self.extras.picked_row) is not None:
+            x, *rest = run.data.points[row, self.plane.axes]
+            y = rest[0] if rest else class_heights(results)[results.sample.slots[row]]
+            self.layers.append(
+                parts.marker(x, y, "test", "ring", text=text("stage.picked"), side="below")
+            )

@@ -1,0 +1,113 @@
+"""What the stage reports, applied to the state. A browser can send anything, so all is checked."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from playground.data.drawing import COORDINATE, Drawing
+from playground.errors import InputError
+from playground.experiment.cache import Cache
+from playground.experiment.results import Results
+from playground.rules import RefusedError, many
+from playground.scene.landscape import Landscape
+from playground.session import address
+from playground.session.state import State
+from playground.text import text
+
+Event = dict[str, Any]
+_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RefusedError)
+
+
+def receive(state: State, batch: Any, cache: Cache) -> State:
+    """Each event counts once, however often its batch arrives."""
+    try:
+        if batch["client"] != state.client:
+            state = state.updated(client=str(batch["client"]), done=0, stroke=None)
+        fresh = [event for event in batch["events"] if event["number"] > state.done]
+        if state.recalling:  # edits made while the server was away apply to the recalled draft
+            fresh.sort(key=lambda event: event["type"] != "recall")
+            fresh = fresh if fresh and fresh[0]["type"] == "recall" else []
+        for event in fresh:
+            state = state.updated(done=max(state.done, int(event["number"])))
+            try:
+                state = _HANDLERS[event["type"]](state, event, cache)
+            except InputError as fault:
+                state = state.updated(message=str(fault), held=None)
+    except _MALFORMED:
+        pass  # not from our stage
+    return state
+
+
+def edit_points(
+    state: State, changes: dict[str, Any], cache: Cache, undoable: bool = True
+) -> State:
+    experiment = state.experiment
+    edited = replace(experiment, settings=state.settings.updated(changes))
+    if state.settings.start:  # weights are set for so many classes
+        before, after = (len(Results(each, cache).sample.present) for each in (experiment, edited))
+        if max(before, 2) != max(after, 2):
+            edited = edited.changed(start=(), by_hand=False)
+    return state.commit(edited, replay=False, undoable=undoable)
+
+
+def _edit(state: State, event: Event, cache: Cache) -> State:
+    settings, points = state.settings, event["points"].items()
+    changes: dict[str, Any] = {
+        "drawing": settings.drawing.edit(
+            [(int(id_), *point) for id_, point in points if point],
+            [int(id_) for id_, point in points if not point],
+        )
+    }
+    marks = list(settings.landmarks)
+    for name, index, *place in event["handles"].values():
+        if name == "probe":
+            changes["probe"] = place
+        else:
+            marks[index] = tuple(place)
+            changes["landmarks"] = marks
+    ranges = many(many(COORDINATE, 2, 2), 2, 2)(event["ranges"])
+    held = ranges if event["live"] and all(low < high for low, high in ranges) else None
+    edited = edit_points(state, changes, cache, undoable=event["stroke"] != state.stroke)
+    # A stroke joins the last entry in the undo history only once it has made one.
+    stroke = state.stroke if edited.experiment == state.experiment else event["stroke"]
+    return edited.updated(stroke=stroke, held=held)
+
+
+def _clear(state: State, _: Event, cache: Cache) -> State:
+    return edit_points(state, {"drawing": Drawing(cleared=True), "outlier": 0}, cache)
+
+
+def _start(state: State, event: Event, cache: Cache) -> State:
+    run = Results(state.experiment, cache).run
+    if not (run and run.settings.is_trained):
+        return state
+    theta = Landscape(run).theta_at(np.array([many(COORDINATE, 2, 2)(event["at"])]))[0]
+    return state.change(start=[float(f"{weight:.6g}") for weight in run.in_own_units(theta)])
+
+
+def _rest(state: State, event: Event, _: Cache) -> State:
+    if event["serial"] != state.playhead.serial:
+        return state
+    return state.updated(playhead=state.playhead._replace(rest=max(0, int(event["step"]))))
+
+
+def _recall(state: State, event: Event, _: Cache) -> State:
+    state = state.updated(recalling=None)
+    if event["query"] is None:
+        return state.updated(message=text("error.draft_gone"))
+    opened = address.open_link(state, address.parse(event["query"]))
+    return opened if state.past else opened.updated(past=())  # nothing came before an arrival
+
+
+_HANDLERS: dict[str, Callable[[State, Event, Cache], State]] = {
+    "edit": _edit,
+    "clear": _clear,
+    "undo": lambda state, *_: state.undo(),
+    "redo": lambda state, *_: state.redo(),
+    "start": _start,
+    "rest": _rest,
+    "recall": _recall,
+    "navigate": lambda state, event, _: address.open_link(state, address.parse(event["query"])),
+}

@@ -1,0 +1,141 @@
+"""The one owner of a visitor's state.
+
+Two reruns of one visitor can overlap, and the older can be stopped anywhere. So the state changes
+only whole and under a lock, each rerun draws from one snapshot of it, and a widget's value counts
+as input until some rerun has applied it.
+"""
+
+import secrets
+import threading
+import zlib
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from playground.elements.inputs import Input
+from playground.errors import InputError
+from playground.experiment.cache import Cache
+from playground.experiment.results import Results
+from playground.scene.build import build_scene
+from playground.scene.packing import pack
+from playground.scene.parts import Json
+from playground.session import events
+from playground.session.address import address_of
+from playground.session.state import State
+from playground.text import language
+from playground.views import open_view
+
+Transition = Callable[[State], State]
+ABSENT = object()  # in place of the value of a widget that is not on the page
+
+
+@dataclass
+class _Widget:
+    key: str
+    range: Hashable
+    value: Any  # as the browser last had it
+    send: Callable[[State, Any], State]
+
+
+class Session:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._lock = threading.RLock()
+        self._widgets: dict[str, _Widget] = {}
+        self._scene: tuple[tuple[Any, ...] | None, bytes] = (None, b"")
+        self.cache = Cache()
+
+    @property
+    def state(self) -> State:
+        return self._state
+
+    def apply(self, transition: Transition) -> State:
+        """Bad input becomes a message, and the rest stays as it was."""
+        with self._lock:
+            language.set(self._state.language)
+            try:
+                self._state = transition(self._state)
+            except InputError as fault:
+                self._state = self._state.updated(message=str(fault))
+            return self._state
+
+    def receive(self, batch: Any) -> State:
+        return self.apply(lambda state: events.receive(state, batch, self.cache))
+
+    def results(self, state: State) -> Results:
+        return Results(state.experiment, self.cache)
+
+    def key_for(self, shown: Input, state: State) -> str:
+        """The key of the widget that shows this input for this snapshot.
+
+        A widget is never given a new value: it is replaced. So whatever differs from its last
+        value is the user's doing, however late a browser reports it.
+        """
+        with self._lock:
+            widget = self._widgets.get(shown.name)
+            if widget and state.experiment is not self._state.experiment:
+                return widget.key  # for a rerun that has been overtaken, which no one will see
+            is_same = widget and (widget.range, widget.value) == (shown.range, shown.value)
+            key = widget.key if widget and is_same else f"{shown.name}-{secrets.token_hex(4)}"
+
+            def send(state: State, value: Any) -> State:
+                return state.change(**shown.changes(value, state.settings))
+
+            self._widgets[shown.name] = _Widget(key, shown.range, shown.value, send)
+            return key
+
+    def watch(self, name: str, key: str, value: Any, send: Callable[[State, Any], State]) -> None:
+        """For a widget that has its own rule for when it is replaced."""
+        with self._lock:
+            if name not in self._widgets or self._widgets[name].key != key:
+                self._widgets[name] = _Widget(key, None, value, send)
+
+    def collect(self, read: Callable[[str], Any]) -> State:
+        """Apply what the user has done to the widgets, once. `read` may raise, to stop."""
+        with self._lock:
+            for widget in self._widgets.values():
+                value = read(widget.key)
+                if value is not ABSENT and value != widget.value:
+                    widget.value = value
+                    self.apply(lambda state: widget.send(state, value))  # noqa: B023
+            return self._state
+
+    def address(self, state: State, page: str) -> tuple[dict[str, str], dict[str, str] | None]:
+        return self.cache.get(("address", state.revision), lambda: address_of(state, page))
+
+    def picture(self, state: State, results: Results) -> tuple[Json, bytes]:
+        """What the stage needs to know of this snapshot, and its packed scene."""
+        scene = b"" if state.recalling else self._packed(state, results)
+        run, playhead = None if state.recalling else results.run, state.playhead
+        shown_step = None
+        if run and state.is_settled and open_view(state.settings).follows_playhead:
+            shown_step = run.steps if playhead.rest is None else playhead.rest
+        header = {
+            "scene": f"{zlib.crc32(scene):08x}-{playhead.serial}",
+            "serial": playhead.serial,
+            "start": playhead.start,
+            "play": playhead.play,
+            "shownStep": shown_step,
+            "client": state.client,
+            "done": state.done,
+            "undo": bool(state.past),
+            "redo": bool(state.future),
+            "recall": state.recalling,
+            "language": state.language,
+            "view": state.settings.view,
+        }
+        return header, scene
+
+    def _packed(self, state: State, results: Results) -> bytes:
+        known, scene = self._scene
+        if known is None or known[0] != state.experiment:
+            self.cache.prune()
+        extras = open_view(state.settings).stage_extras(results)
+        key = (state.experiment, state.language, state.held, extras)
+        if key != known:
+            held = None if state.held is None else np.array(state.held)
+            scene = pack(build_scene(results, extras, held))
+            self._scene = key, scene
+        return scene

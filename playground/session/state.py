@@ -1,0 +1,157 @@
+"""All that is known of one visitor, as a frozen value. Each method returns the next one."""
+
+import secrets
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from playground.data.dataset import Dataset
+from playground.data.gallery import UPLOAD
+from playground.experiment.changes import Experiment, opening
+from playground.experiment.presets import PRESETS
+from playground.lessons.files import Lesson
+from playground.training.settings import Settings
+from playground.views import open_view
+
+UNDO_DEPTH = 100
+
+Ranges = tuple[tuple[float, float], ...]
+
+
+class Playhead(NamedTuple):
+    """How the stage begins a scene. While `serial` stays the same, its playhead stays put."""
+
+    serial: int = 0
+    start: int | None = 0  # a step, or None for the last
+    play: bool = True
+    rest: int | None = None  # the step at which the stage has said that it rests
+
+
+@dataclass(frozen=True)
+class State:
+    experiment: Experiment = field(default_factory=lambda: Experiment(opening({})))
+    past: tuple[Experiment, ...] = ()
+    future: tuple[Experiment, ...] = ()
+    playhead: Playhead = Playhead()  # noqa: RUF009
+    message: str = ""  # why the last thing asked for was not done
+
+    browser_language: str = "en"
+    chosen_language: str | None = None
+    presenter: bool = False
+    controls: tuple[str, ...] | None = None  # a teacher's link shows only these
+    lesson: Lesson | None = None
+    lesson_step: int = 0
+    revealed: bool = False
+    before_lesson: Experiment | None = None
+    dialog: str = ""
+    all_datasets: bool = False
+
+    revision: int = 0  # counts the changes to what an address holds
+    address_revision: int = 0  # the latest that the browser's address is known to stand for
+    draft: str = field(default_factory=lambda: secrets.token_urlsafe(6))
+    recalling: str | None = None  # a draft that the browser has been asked for
+
+    client: str = ""  # with `done`: the last of the stage's events that has been applied
+    done: int = 0
+    stroke: int | None = None
+    held: Ranges | None = None  # the plot's axes, while a stroke is under way
+
+    @property
+    def settings(self) -> Settings:
+        return self.experiment.settings
+
+    @property
+    def language(self) -> str:
+        return self.chosen_language or self.browser_language
+
+    @property
+    def is_settled(self) -> bool:
+        return self.held is None and not self.recalling
+
+    @property
+    def _in_address(self) -> tuple[Any, ...]:
+        page = self.chosen_language, self.presenter, self.controls, self.lesson, self.lesson_step
+        return self.experiment, *page
+
+    def updated(self, **fields: Any) -> "State":
+        new = replace(self, **fields)
+        is_same = new._in_address == self._in_address
+        return new if is_same else replace(new, revision=self.revision + 1)
+
+    def address_written(self, revision: int) -> "State":
+        return replace(self, address_revision=max(revision, self.address_revision))
+
+    def with_playhead(self, start: int | None = 0, play: bool = True) -> "State":
+        playhead = Playhead(self.playhead.serial + 1, start, play, None if play else start)
+        return replace(self, playhead=playhead)
+
+    def commit(self, experiment: Experiment, replay: bool = True, undoable: bool = True) -> "State":
+        old, state = self.experiment, replace(self, held=None, message="")
+        if experiment == old:
+            return state
+        if undoable:
+            state = replace(state, past=(*self.past, old)[-UNDO_DEPTH:], future=(), stroke=None)
+        if old.upload is not None and experiment.upload is not old.upload:
+            # Undo reaches back one upload. Each can be a hundred megabytes.
+            past = tuple(each for each in state.past if each.upload in (None, old.upload))
+            state = replace(state, past=past)
+        state = state.updated(experiment=experiment)
+        is_same_run, view = old.key() == experiment.key(), open_view(experiment.settings)
+        if view.starts_paused and not (is_same_run and view is open_view(old.settings)):
+            return state.with_playhead(0, play=False)
+        if not is_same_run or old.pins != experiment.pins:
+            return state.with_playhead(0 if replay else None, replay)
+        return state
+
+    def change(self, **changes: Any) -> "State":
+        # The outlier's point is what stays and what moves, which a replay would hide.
+        replay, undoable = changes.keys() != {"outlier"}, changes.keys() != {"view"}
+        state = self.commit(self.experiment.changed(**changes), replay, undoable)
+        carries_on = changes.keys() == {"more"}
+        return state.with_playhead(self.settings.total_steps) if carries_on else state
+
+    def undo(self) -> "State":
+        if not self.past:
+            return self
+        state = replace(self, past=self.past[:-1], future=(*self.future, self.experiment))
+        return state._return_to(self.past[-1])
+
+    def redo(self) -> "State":
+        if not self.future:
+            return self
+        state = replace(self, past=(*self.past, self.experiment), future=self.future[:-1])
+        return state._return_to(self.future[-1])
+
+    def _return_to(self, experiment: Experiment) -> "State":
+        return replace(self, stroke=None).commit(experiment, replay=False, undoable=False)
+
+    def open_project(self, opened: Experiment) -> "State":
+        state = self.commit(replace(opened, upload=opened.upload or self.experiment.upload))
+        return state.updated(lesson=None, dialog="")
+
+    def use_upload(self, data: Dataset) -> "State":
+        fresh = ("drawing", "outlier", "start", "by_hand", "degree", "terms", "probe")
+        defaults = {name: getattr(Settings, name) for name in fresh}
+        pins = tuple(pin for pin in self.experiment.pins if pin.dataset != UPLOAD)
+        experiment = self.experiment.changed(dataset=UPLOAD, pins=pins, **defaults)
+        return self.commit(replace(experiment, upload=data)).updated(dialog="")
+
+    def load_preset(self, name: str) -> "State":
+        return self.commit(replace(self.experiment, settings=opening(PRESETS[name])))
+
+    def go_to_lesson(self, lesson: Lesson, step: int = 0) -> "State":
+        before = self.before_lesson if self.lesson else self.experiment
+        state = self.updated(
+            lesson=lesson, lesson_step=step, revealed=False, dialog="", before_lesson=before
+        )
+        state = state.commit(replace(lesson.steps[step].experiment, upload=self.experiment.upload))
+        # Even the same run as the last step's starts afresh.
+        return state.with_playhead(0, play=not open_view(state.settings).starts_paused)
+
+    def reveal(self, lesson: Lesson, step: int) -> "State":
+        is_there = self.lesson is lesson and self.lesson_step == step
+        return replace(self, revealed=True) if is_there else self
+
+    def leave_lesson(self, keep: bool) -> "State":
+        """Either carry the lesson's experiment into free play, or go back to the one before."""
+        state = self.updated(lesson=None)
+        return state if keep else state.commit(self.before_lesson or Experiment(opening({})))

@@ -1,0 +1,35 @@
+"""Numbers as users read them."""
+
+from typing import Any
+
+import numpy as np
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    if value is None or not np.isfinite(value):
+        return "—"
+    words = f"{value + 0.0:.{digits}g}"
+    if "e+" in words and abs(value) < 1e9:
+        words = f"{value:.0f}"
+    return words.replace("-", "−").replace("e−0", "e−").replace("e+0", "e").replace("e+", "e")
+
+
+def weight(value: float, digits: int = 7) -> str:
+    """As `number`, but a weight from 0.1 to 1 stops at six decimals, as its neighbours do."""
+    return number(round(value, 6) if 0.1 <= abs(value) < 1 else value, digits)
+
+
+def chance(value: float) -> str:
+    """Rounded to 1, a probability would claim a certainty that the model does not have."""
+    value = 0 if abs(value) < 1e-100 else value  # the stand-in for a count of 0
+    return number(value, min(8, 1 - int(np.log10(1 - value))) + 1 if 0.99 < value < 1 else 3)
+
+
+def numbers(values: Any, digits: int = 4) -> str:
+    return "(" + ", ".join(number(value, digits) for value in values) + ")"
+
+
+def percent(share: float | None) -> str:
+    if share is None:
+        return "—"
+    return f"{min(share, 0.999) if share < 1 else 1:.1%}".replace(".0%", "%")

@@ -1,0 +1,1 @@
+"""Settings and data in, a run out: the models, the loop, the diagnosis and the check."""

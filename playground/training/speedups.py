@@ -1,0 +1,152 @@
+"""Quicker forms of what learn/ says plainly. Each is tested against the plain one."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from playground.data.randomness import evenly_spread
+from playground.learn import Array
+from playground.learn.features import Features, Product, Term
+from playground.learn.line_search import line_search
+from playground.learn.losses import Loss
+from playground.learn.network import Network
+from playground.learn.objective import Objective
+from playground.learn.optimizers import MEMORY, Optimizer, Path, lbfgs, newton
+from playground.learn.penalties import Penalty
+
+BLOCK = 4096  # rows of X that stay in the processor's cache at once
+_UPPER = np.triu(np.ones((MEMORY, MEMORY)))
+
+
+class FastFeatures(Features):
+    """Keeps columns contiguous, and makes each product from an earlier one."""
+
+    @staticmethod
+    def expand(points: Array, terms: Sequence[Term]) -> Array:
+        X = np.empty((len(points), len(terms) + 1), order="F")
+        X[:, 0] = 1
+        known: dict[tuple[int, ...], Array] = {(j,): column for j, column in enumerate(points.T)}
+        known[()] = X[:, 0]
+        for column, term in zip(X.T[1:], terms, strict=True):
+            if isinstance(term, Product) and term.inputs[:-1] in known:
+                np.multiply(known[term.inputs[:-1]], known[term.inputs[-1:]], out=column)
+                known[term.inputs] = column
+            else:
+                column[:] = term(points)
+        return X
+
+
+class FastNetwork(Network):
+    """Keeps columns contiguous, which sums over examples and over classes are fastest on."""
+
+    @staticmethod
+    def layer_scores(X: Array, weights: Array) -> Array:
+        return (weights @ X.mT).mT
+
+    @staticmethod
+    def with_intercept(a: Array) -> Array:
+        *stack, m, n = a.shape
+        X = np.empty((*stack, n + 1, m)).mT
+        X[..., 0] = 1
+        X[..., 1:] = a
+        return X
+
+
+class FastObjective(Objective):
+    """Cost, gradient and Hessian at one θ share their work, which is counted in `passes`."""
+
+    def __init__(
+        self, network: Network, loss: Loss, X: Array, y: Array, penalties: Sequence[Penalty] = ()
+    ) -> None:
+        super().__init__(network, loss, X, y, penalties)
+        self.passes = 0.0  # over the data, made for gradients and Hessians
+        self._theta = b""  # its value and not the array, which the caller may change in place
+
+    def forward(self, theta: Array) -> tuple[list[Array], Array]:
+        if (value := theta.tobytes()) != self._theta:
+            self._forward = self.network.forward(theta, self.X)
+            self._theta = value
+            self._h: Array | None = None
+            self._cost: float | None = None
+            self._gradient: Array | None = None
+        return self._forward
+
+    def hypothesis(self, z: Array) -> Array:
+        if not self._theta or z is not self._forward[1]:
+            return self.loss.hypothesis(z)
+        if self._h is None:
+            self._h = self.loss.hypothesis(z)
+        return self._h
+
+    def cost(self, theta: Array) -> float:
+        if theta.tobytes() != self._theta or self._cost is None:
+            self._cost = Objective.cost(self, theta)
+        return self._cost
+
+    def gradient(self, theta: Array) -> Array:
+        if theta.tobytes() != self._theta or self._gradient is None:
+            self._gradient = Objective.gradient(self, theta)
+            self.passes += 1
+        return self._gradient.copy()
+
+    def hessian(self, theta: Array) -> Array:
+        self.passes += self.network.is_linear  # a network's is made of gradients, counted there
+        return super().hessian(theta)
+
+    def weighted_square(self, c: Array) -> Array:
+        if not self.is_convex:  # c may be negative
+            return super().weighted_square(c)
+        total, roots = 0, np.sqrt(c)
+        for start in range(0, self.m, BLOCK):
+            A = self.X[start : start + BLOCK].T * roots[start : start + BLOCK]
+            total += A @ A.T  # NumPy sees that this is symmetric, and does half the work
+        return np.asarray(total)
+
+    def on_batch(self, rows: Array) -> Objective:
+        self.passes += len(rows) / self.m
+        return super().on_batch(rows)
+
+    def subsample(self, m: int) -> "FastObjective":
+        """About the same J from m of the rows."""
+        rows = np.sort((evenly_spread(np.arange(m)) * self.m).astype(int))
+        X, y = self.X.T.take(rows, axis=1).T, self.y.T.take(rows, axis=1).T
+        return FastObjective(self.network, self.loss, X, y, self.penalties)
+
+    def with_loss(self, loss: Loss) -> "FastObjective":
+        return FastObjective(self.network, loss, self.X, self.y, self.penalties)
+
+
+def two_loops_as_matrices(steps: Array, changes: Array, delta: Array) -> Array:
+    """Each of L-BFGS's two loops as one triangular matrix."""
+    products = steps @ changes.T
+    curvatures = products.diagonal()
+    inverse = np.linalg.inv(products * _UPPER[: len(steps), : len(steps)])
+    shares = inverse @ (steps @ delta)
+    r = (delta - shares @ changes) * (curvatures[-1] / (changes[-1] @ changes[-1]))
+    return r + ((curvatures * shares - changes @ r) @ inverse) @ steps
+
+
+def newton_from_subsample(objective: FastObjective, theta: Array) -> Path:
+    """With very many rows, take the first step towards the minimum for a tenth of them."""
+    few = objective.m // 10
+    if few >= max(2000, 50 * len(theta)) and objective.network.is_linear:
+        rough, target = objective.subsample(few), theta
+        for target in islice(newton_from_subsample(rough, theta), 10):
+            if np.abs(rough.gradient(target)).max() < 1e-3:
+                break
+        objective.passes += rough.passes / 10
+        if (nearer := line_search(objective, theta, target - theta)) is not None:
+            yield (theta := nearer)
+    yield from newton(objective, theta)
+
+
+_FASTER: dict[Callable[..., Path], Callable[..., Path]] = {
+    lbfgs: partial(lbfgs, two_loops=two_loops_as_matrices),
+    newton: newton_from_subsample,
+}
+
+
+def fast_path(optimizer: Optimizer) -> Callable[..., Path]:
+    return _FASTER.get(optimizer.path, optimizer.path)

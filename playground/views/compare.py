@@ -1,0 +1,55 @@
+"""Pinned runs beside the current one."""
+
+from playground import limits
+from playground.elements.content import Element, Row, Text, TextTable
+from playground.elements.inputs import Button
+from playground.experiment.changes import Experiment
+from playground.experiment.results import Results
+from playground.scene.cost_plot import cost_name
+from playground.scene.differences import differing
+from playground.text import text
+from playground.text.numbers import number
+from playground.views.rows import accuracy_rows
+from playground.views.view import Moment, View
+
+
+class Compare(View):
+    def show(self, moment: Moment) -> list[Element]:
+        experiment = moment.results.experiment
+        buttons = [_pin(experiment), *(_unpin(experiment, n) for n in range(len(experiment.pins)))]
+        hint = Text(text("compare.hint", count=limits.PINS))
+        return [Row(buttons, align="center"), table(moment.results) if experiment.pins else hint]
+
+
+def _pin(experiment: Experiment) -> Button:
+    pins = experiment.pins
+    is_new = all(experiment.key(pin) != experiment.key() for pin in pins)
+    return Button(
+        "pin",
+        text("compare.pin_this"),
+        lambda settings: {"pins": (*pins, settings)},
+        icon="keep",
+        is_enabled=is_new and len(pins) < limits.PINS,
+    )
+
+
+def _unpin(experiment: Experiment, place: int) -> Button:
+    others = experiment.pins[:place] + experiment.pins[place + 1 :]
+    label = text("compare.unpin", number=place + 1)
+    return Button(f"unpin{place}", label, lambda _: {"pins": others}, is_quiet=True)
+
+
+def table(results: Results) -> TextTable:
+    """The current run and each pin: what differs in their settings, then how each did."""
+    settings = [results.settings, *(pin.settings for pin in results.pins)]
+    runs = [results.run, *(pin.run for pin in results.pins)]
+    rows = [[text(f"setting.{name}"), *cells] for name, cells in differing(settings).items()]
+    outcomes = (text(f"outcome.{run.outcome}") if run else "—" for run in runs)
+    rows.append([text("table.outcome"), *outcomes])
+    rows.append([text("table.steps"), *(f"{run.steps:,}" if run else "—" for run in runs)])
+    for loss in dict.fromkeys(cost_name(run) for run in runs if run):  # they do not compare
+        costs = [number(run.costs[-1]) if run and cost_name(run) == loss else "—" for run in runs]
+        rows.append([text("stage.cost_title", loss=loss), *costs])
+    pins = (text("compare.pin", number=pin.number) for pin in results.pins)
+    header = ["", text("compare.now"), *pins]
+    return TextTable(text("compare.caption"), header, rows + accuracy_rows(runs))

@@ -1,0 +1,110 @@
+"""One update in numbers, above the textbook's code for it."""
+
+import inspect
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from playground.elements.content import Code, Element, Row, Text, TextTable
+from playground.experiment.results import Results
+from playground.learn import Array
+from playground.learn.features import symbol
+from playground.learn.network import Network, layer_gradient
+from playground.learn.objective import Objective
+from playground.scene.names import unit_name
+from playground.text import text
+from playground.text.numbers import number, numbers
+from playground.training.models.discriminative import batch_rows, rates
+from playground.training.run import Run
+from playground.views.view import TRAINING, Moment, View
+
+SHOWN_POINTS = 6
+SHOWN_WEIGHTS = 6
+
+
+class OneStep(View):
+    """With several outputs or layers, it follows one unit of the last layer."""
+
+    needs = TRAINING
+    follows_playhead = True
+    starts_paused = True
+
+    def is_offered(self, results: Results) -> bool:
+        return super().is_offered(results) and not results.settings.by_hand
+
+    def show(self, moment: Moment) -> list[Element]:
+        results, run, step, _ = moment
+        output = min(max(results.settings.focus - 1, 0), run.outputs - 1)
+        whole = run.objective()
+        batches = batch_rows(run.settings, whole.m)
+        rows = np.arange(whole.m) if batches is None else next(islice(batches, step, None))
+        batch = whole.on_batch(rows)
+        with np.errstate(all="ignore"):
+            tables = [_points(run, batch, rows, step, output), _update(run, batch, step, output)]
+        return [Row(tables, "tables", "medium"), Text(_notes(run, step, output)), _code(run)]
+
+
+def _points(run: Run, batch: Objective, rows: Array, step: int, output: int) -> TextTable:
+    inputs, z = batch.forward(run.history.thetas[step])
+    X, h = inputs[-1][:, :SHOWN_WEIGHTS], run.loss.hypothesis(z)
+    dz = run.loss.derivative(z, h, batch.y)[:, output]
+    lines = [
+        [
+            str(rows[i] + 1),
+            numbers(X[i], 3),
+            number(batch.y[i, output]),
+            number(z[i, output], 3),
+            number(h[i, output], 3),
+            number(dz[i], 3),
+            numbers(dz[i] * X[i], 3),
+        ]
+        for i in range(min(len(rows), SHOWN_POINTS))
+    ]
+    mean = numbers(layer_gradient(X, dz), 3)
+    lines.append([text("step.mean", count=f"{len(rows):,}"), *[""] * 5, mean])
+    formula = run.loss.derivative_formula
+    header = [text("step.point"), "x", "y", "z", "h", formula, f"({formula}) x"]
+    return TextTable(text("step.points", step=f"{step:,}"), header, lines)
+
+
+def _update(run: Run, batch: Objective, step: int, output: int) -> TextTable:
+    network, theta = run.network, run.history.thetas[step]
+
+    def row(name: str, values: Array) -> list[str]:
+        return [name, *map(number, network.layers(values)[-1][output, :SHOWN_WEIGHTS])]
+
+    rows = [row(text("step.now"), theta)]
+    for penalty in batch.penalties:
+        rows.append(row(penalty.gradient_formula, penalty.gradient(network.penalised * theta)))
+    rows.append(row(text("step.gradient"), batch.gradient(theta)))
+    if step < run.steps:
+        after, move = run.history.thetas[step + 1], text("step.move")
+        if formula := run.settings.chosen_optimizer.move_formula:
+            move = f"{formula}, α = {number(next(islice(rates(run.settings), step, None)))}"
+        rows += [row(move, after - theta), row(text("step.next"), after)]
+    header = ["", *(symbol("θ", j) for j in range(len(rows[0]) - 1))]
+    return TextTable(text("step.update"), header, rows)
+
+
+def _notes(run: Run, step: int, output: int) -> str:
+    sizes = run.network.sizes
+    notes = [text("step.scaled")] if run.settings.scale and run.has_theta else []
+    if run.has_hidden_layers or run.outputs > 1:
+        notes.append(text("step.one_unit", name=unit_name(run, len(sizes) - 1, output)))
+    if sizes[-2] + 1 > SHOWN_WEIGHTS:
+        notes.append(text("step.first_weights", count=SHOWN_WEIGHTS))
+    return " ".join([*notes, text("step.last" if step == run.steps else "step.hint")])
+
+
+def _code(run: Run) -> Code:
+    optimizer = run.settings.chosen_optimizer
+    parts: list[Callable[..., Any]] = [
+        run.loss.hypothesis.function,
+        run.loss.derivative,
+        layer_gradient,
+    ]
+    parts += [Network.backward] * run.has_hidden_layers
+    parts += [*optimizer.calls, optimizer.path]
+    return Code("\n".join(inspect.cleandoc("\n" + inspect.getsource(p)) + "\n" for p in parts))

@@ -1,0 +1,97 @@
+"""Every weight; for a generative model, what was measured and how Bayes' rule combines it."""
+
+import numpy as np
+
+from playground.elements.content import Element, Row, TextTable
+from playground.experiment.results import Results
+from playground.learn import Array
+from playground.learn.generative import Bernoulli, Gaussians, class_moments
+from playground.scene.names import term_names, unit_name
+from playground.text import text
+from playground.text.numbers import chance, number, numbers, weight
+from playground.training.models.generative import Generative
+from playground.training.run import Run
+from playground.views.rows import MOST_ROWS, feature_names
+from playground.views.view import Moment, View
+
+
+class Weights(View):
+    follows_playhead = True
+
+    def show(self, moment: Moment) -> list[Element]:
+        results, run, step, _ = moment
+        model, tables = run.settings.chosen_model, []
+        if isinstance(model, Generative):
+            tables += _generative(results, run, model.covariance)
+        if run.has_weights:
+            tables += _weights(results, run, step)
+        return [Row(tables, "tables", "large")]
+
+
+def _class_names(results: Results) -> list[str]:
+    return [results.sample.name_of(k) for k in range(len(results.sample.present))]
+
+
+def _weights(results: Results, run: Run, step: int) -> list[TextTable]:
+    key = "weights.caption" if run.settings.is_trained else "weights.derived"
+    caption, sources = text(key, step=f"{step:,}"), feature_names(results, run)
+    if run.has_theta:
+        header = ["θ"] if run.is_binary else _class_names(results)
+        columns = zip(sources, np.atleast_2d(run.theta_at(step)).T, strict=True)
+        rows = [[name, *map(weight, row)] for name, row in columns]
+        return [TextTable(caption, ["", *header], rows)]
+    tables = []
+    for depth, layer in enumerate(run.network.layers(run.weights_at(step)), start=1):
+        units = [unit_name(run, depth, unit) for unit in range(len(layer))]
+        columns = zip(sources, layer.T, strict=True)
+        rows = [[name, *(number(value, 3) for value in row)] for name, row in columns]
+        title = caption if depth == 1 else text("weights.layer", layer=depth)
+        tables.append(TextTable(title, ["", *units], rows))
+        sources = [sources[0], *units]
+    return tables
+
+
+def _generative(results: Results, run: Run, shape: str) -> list[TextTable]:
+    training, terms, density = ~run.is_test, term_names(run), run.density
+    header = ["", *_class_names(results)]
+    features = run.features.plain(run.data.points[training])[:, 1:]
+    priors, means, covariances = class_moments(features, run.data.y[training], shape)
+    has_matrix = shape != "diagonal" and len(terms) <= 4
+    rows = [[text("bayes_table.prior"), *map(number, priors)]]
+    for j, term in enumerate(terms[:MOST_ROWS]):
+        if isinstance(density, Bernoulli):
+            is_flag = np.isin(features[:, j], (0, 1)).all()
+            event = f"{term} = 1" if is_flag else f"{term} > {number(density.cuts[j])}"
+            name = text("bayes_table.given", event=event)
+            rows.append([name, *map(number, density.probabilities[:, j])])
+            continue
+        rows.append([text("bayes_table.mean", name=term), *map(number, means[:, j])])
+        if not has_matrix:
+            name = text("bayes_table.variance", name=term)
+            rows.append([name, *map(number, covariances[:, j, j])])
+    for j, term in enumerate(terms if has_matrix else ()):
+        rows.append([text("bayes_table.covariance", name=term), *map(numbers, covariances[:, j])])
+    tables = [TextTable(text("bayes_table.caption"), header, rows)]
+    if shape == "diagonal" and isinstance(density, Bernoulli | Gaussians):
+        at = run.data.points[:1] if results.probe is None else results.probe
+        tables.append(_bayes_rule(run, density, header, priors, at))
+    return tables
+
+
+def _bayes_rule(
+    run: Run, density: Bernoulli | Gaussians, header: list[str], priors: Array, at: Array
+) -> TextTable:
+    with np.errstate(all="ignore"):  # a probe far away may overflow; the table then shows a dash
+        values = run.features.plain(at)[0, 1:]
+        # A density is per unit, so it shrinks by as much as scaling shrank the feature.
+        factors = density.factors(run.features(at)[0, 1:]) / run.features.spread[1:]
+        product = priors * np.nanprod(factors, axis=1)
+    rows = [[text("bayes_table.prior"), *map(number, priors)]]
+    for term, value, factor in list(zip(term_names(run), values, factors.T, strict=True))[
+        :MOST_ROWS
+    ]:
+        name = text("bayes_table.given", event=f"{term} = {number(value)}")
+        rows.append([f"× {name}", *map(number, factor)])
+    rows.append([text("bayes_table.product"), *map(number, product)])
+    rows.append([text("bayes_table.posterior"), *map(chance, run.predict_proba(at)[0])])
+    return TextTable(text("bayes_table.working", place=numbers(at[0][:6])), header, rows)

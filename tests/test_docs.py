@@ -13,6 +13,7 @@ from playground.learn.optimizers import OPTIMIZERS
 from playground.lessons import files
 from playground.session.address import parse
 from playground.sharing import links, project
+from playground.training.models import MODELS
 from playground.training.settings import FIELDS
 from playground.views import VIEWS
 from tests.driver import ROOT
@@ -22,6 +23,8 @@ PAGES = {
     for pattern in ("*.md", "docs/*.md", "datasets/*.md")
     for path in ROOT.glob(pattern)
 }
+PACKAGE = ROOT / "playground"
+FOLDERS = [f"{path.parent.relative_to(PACKAGE)}/" for path in PACKAGE.glob("*/**/__init__.py")]
 
 
 def samples(language):
@@ -61,7 +64,8 @@ def test_links_between_pages():
     [
         ("links-and-files", [*FIELDS, *BUILT_IN, *VIEWS]),
         ("extending", CONTROLS),
-        ("maths", OPTIMIZERS),
+        ("maths", [*OPTIMIZERS, *MODELS]),
+        ("architecture", FOLDERS),
         ("teaching", [path.stem for path in files.FOLDER.glob("*.toml")]),
     ],
 )

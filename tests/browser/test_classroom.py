@@ -1,12 +1,13 @@
 """Lessons, languages, the presenter view, teachers' links and accessibility."""
 
 import re
+import shutil
 
 import pytest
 from playwright.sync_api import expect
 
 from playground.text import language
-from tests.driver import ROOT
+from tests.driver import ROOT, Server
 from tests.test_lessons import LESSONS
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -142,3 +143,19 @@ def test_axe_finds_no_serious_fault(visit, query, scheme):
         for each in serious
         for node in each["nodes"]
     ] == []
+
+
+def test_a_third_language_is_reached_by_the_switch_and_by_the_browser(visit, tmp_path):
+    for name in ("playground", "datasets", ".streamlit"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "app.py", tmp_path)
+    folder = tmp_path / "playground" / "text"
+    table = (folder / "__init__.py").read_text("utf-8")
+    (folder / "__init__.py").write_text(table.replace('"中文"', '"中文", "de": "Deutsch"'), "utf-8")
+    (folder / "de.toml").write_text('[page]\nshare = "Teilen"', "utf-8")
+    with Server(folder=tmp_path) as server:
+        app = visit(on=server)
+        app.page.get_by_role("button", name="Deutsch").click()
+        for each in (app, visit(on=server, locale="de-AT")):
+            expect(each.widget("share")).to_contain_text("Teilen")
+            each.page.close()

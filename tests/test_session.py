@@ -1,0 +1,290 @@
+"""A visitor's state, undo, events and widgets, with no browser and no Streamlit."""
+
+import re
+import sys
+import threading
+from dataclasses import FrozenInstanceError, astuple, is_dataclass
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from playground import limits
+from playground.controls import CONTROLS
+from playground.data.drawing import FIRST_DRAWN_ID
+from playground.elements.content import Chart, Columns, Popover, Row
+from playground.elements.inputs import Choice, Input, Pills
+from playground.experiment.cache import Cache
+from playground.experiment.results import Results
+from playground.lessons.files import find_lesson
+from playground.session import address
+from playground.session.session import ABSENT, Session
+from playground.session.state import UNDO_DEPTH, State
+from playground.sharing import links
+from playground.views import open_view
+from tests.conftest import blobs
+from tests.strategies import changes, experiments
+from tests.test_sharing import JSON
+
+
+def visit(query="dataset=rings&steps=5"):
+    return Session(address.arrive(address.parse(query)))
+
+
+def batch(*events, first=1):
+    numbered = [event | {"number": number} for number, event in enumerate(events, first)]
+    return {"client": "a", "events": numbered}
+
+
+def edit(stroke, points, live=False):
+    added = {str(FIRST_DRAWN_ID + id_): place for id_, place in points.items()}
+    fixed = {"type": "edit", "ranges": [[0, 1], [0, 1]], "handles": {}}
+    return fixed | {"stroke": stroke, "live": live, "points": added}
+
+
+def drawn(state):
+    return [point[0] - FIRST_DRAWN_ID for point in state.settings.drawing.placed]
+
+
+def test_no_one_can_assign_to_the_state():
+    session = visit()
+    with pytest.raises(FrozenInstanceError):
+        session.state.dialog = "share"
+    with pytest.raises(AttributeError):
+        session.state = State()
+
+
+@given(
+    st.lists(changes().map(lambda some: some | {"view": ""}) | st.sampled_from(["undo", "redo"]))
+)
+def test_undo_and_redo_walk_one_list_of_experiments(actions):
+    state = State()
+    line, at = [state.experiment], 0
+    for action in actions:
+        if action in ("undo", "redo"):
+            state = getattr(state, action)()
+            at = max(0, at - 1) if action == "undo" else min(len(line) - 1, at + 1)
+        elif (new := line[at].changed(**action)) != line[at]:
+            state, line, at = state.change(**action), [*line[: at + 1], new], at + 1
+        assert state.experiment == line[at]
+        assert (len(state.past), len(state.future)) == (at, len(line) - at - 1)
+
+
+def test_undo_has_a_depth_and_reaches_back_one_upload():
+    state = State()
+    for seed in range(1, UNDO_DEPTH + 20):
+        state = state.change(seed=seed)
+    assert len(state.past) == UNDO_DEPTH
+    files = [blobs(seed) for seed in range(3)]
+    for data in files:
+        state = state.use_upload(data)
+    assert {each.upload for each in state.past} == {None, files[1]}
+    assert state.undo().experiment.upload is files[1]
+
+
+def test_bad_input_changes_only_the_message():
+    session = visit()
+    before = session.state
+    after = session.apply(lambda state: state.change(degree=99))
+    assert "1 to 10" in after.message
+    assert after.updated(message="") == before
+
+
+def test_one_stroke_is_one_undo():
+    session = visit()
+    during = session.receive(batch(edit(1, {0: [1, 1, 0]}, True), edit(1, {1: [2, 2, 0]}, True)))
+    assert (during.is_settled, drawn(during)) == (False, [0, 1])
+    after = session.receive(batch(edit(1, {}), edit(2, {2: [0, 0, 1]}), first=3))
+    assert (after.is_settled, drawn(after.undo()), drawn(after.undo().undo())) == (True, [0, 1], [])
+
+
+def test_a_stroke_that_begins_by_changing_nothing_can_still_be_undone():
+    state = visit().receive(batch(edit(1, {}, True), edit(1, {0: [1, 1, 0]})))
+    assert (drawn(state), drawn(state.undo())) == ([0], [])
+
+
+def test_a_stroke_past_the_limit_is_refused_and_lets_go_of_the_axes():
+    many = {id_: [0, 0, 0] for id_ in range(1, limits.DRAWN_POINTS + 1)}
+    state = visit().receive(batch(edit(1, {0: [1, 1, 0]}, True), edit(1, many)))
+    assert (drawn(state), state.is_settled, "5,000" in state.message) == ([0], True, True)
+
+
+EVENTS = st.lists(
+    st.sampled_from([{"type": "undo"}, {"type": "redo"}, {"type": "clear"}])
+    | st.builds(edit, st.integers(1, 3), st.dictionaries(st.integers(0, 4), st.just([1, 2, 1]))),
+    max_size=8,
+)
+
+
+@given(EVENTS, st.data())
+def test_events_count_once_however_they_are_batched_and_repeated(events, data):
+    once, often, whole = visit(), visit(), batch(*events)
+    once.receive(whole)
+    for _ in range(4):
+        first = data.draw(st.integers(0, often.state.done))
+        last = data.draw(st.integers(first, len(events)))
+        often.receive(whole | {"events": whole["events"][first:last]})
+    often.receive(whole)
+    for name in ("experiment", "past", "future", "done"):
+        assert getattr(often.state, name) == getattr(once.state, name)
+
+
+KINDS = ["edit", "start", "rest", "recall", "navigate", "other"]
+PARTS = ["points", "handles", "ranges", "stroke", "live", "at", "serial", "step", "query", "number"]
+
+
+@settings(max_examples=500)
+@given(st.sampled_from(KINDS), st.dictionaries(st.sampled_from(PARTS), JSON, max_size=2), JSON)
+def test_nothing_that_a_browser_sends_breaks_the_picture(kind, damage, junk):
+    session = visit("dataset=xor_corners&steps=1")
+    sound = edit(1, {0: [1, 1, 0]}) | {"at": [0, 0], "serial": 1, "step": 0, "query": "?l2=1"}
+    session.receive(junk)
+    state = session.receive(
+        {"client": "a", "events": [sound | {"type": kind, "number": 1} | damage]}
+    )
+    assert session.picture(state, session.results(state))[0]["scene"]
+
+
+def test_edits_made_while_the_server_was_away_apply_to_the_recalled_draft():
+    query, draft = address.address_of(visit("dataset=moons").state, "x" * limits.LINK_CHARACTERS)
+    session, stroke = Session(address.arrive(query)), edit(1, {0: [1, 1, 0]})
+    assert drawn(session.receive(batch(stroke))) == []
+    state = session.receive(batch(stroke, {"type": "recall", "query": draft["query"]}))
+    assert (state.settings.dataset, drawn(state), len(state.past)) == ("moons", [0], 1)
+
+
+@given(experiments())
+def test_the_address_restores_the_state(experiment):
+    state = State().commit(experiment).updated(presenter=True, controls=("l2",))
+    opened = address.arrive(address.query_of(state))
+    assert (opened.experiment, opened.presenter, opened.controls) == (experiment, True, ("l2",))
+
+
+def test_the_address_is_due_until_a_rerun_has_written_the_latest():
+    def is_due(state):
+        return state.revision != state.address_revision
+
+    opened = visit().state
+    assert not is_due(opened.updated(dialog="share"))
+    first = opened.change(l2=1)
+    back = first.undo()  # the browser may or may not have been told of `first`
+    assert is_due(back.address_written(first.revision))
+    assert not is_due(back.address_written(back.revision).address_written(first.revision))
+
+
+def test_a_lesson_gives_back_what_came_before():
+    before, lesson = visit().state.change(l2=3), find_lesson("xor")
+    inside = before.go_to_lesson(lesson).go_to_lesson(lesson, 1)
+    assert not inside.reveal(lesson, 0).revealed
+    assert inside.leave_lesson(keep=False).experiment == before.experiment
+    assert inside.leave_lesson(keep=True).experiment == lesson.steps[1].experiment
+
+
+def flattened(elements):
+    for element in elements:
+        if isinstance(element, Row | Popover):
+            yield from flattened(element.children)
+        elif isinstance(element, Columns):
+            yield from flattened(part for cell in element.cells for part in cell)
+        else:
+            yield element
+
+
+def keys(session, control, state=None):
+    """Draw a control as a rerun would."""
+    state = state or session.state
+    elements = flattened(CONTROLS[control].elements(session.results(state)))
+    return {each.name: session.key_for(each, state) for each in elements if isinstance(each, Input)}
+
+
+def report(session, values):
+    return session.collect(lambda key: values.get(key, ABSENT))
+
+
+def test_a_widget_keeps_its_key_while_only_the_user_moves_it():
+    session = visit()
+    shown = keys(session, "l2")
+    assert report(session, {shown["l2"]: 3.0}).settings.l2 == 3
+    assert keys(session, "l2") == shown
+    assert len(report(session, {shown["l2"]: 3.0}).past) == 1
+
+
+def test_a_late_report_does_not_take_back_what_the_server_set():
+    session = visit()
+    old = keys(session, "learning_rate")["learning_rate"]
+    session.apply(lambda state: state.change(optimizer="adam"))
+    new = keys(session, "learning_rate")["learning_rate"]
+    assert report(session, {old: 0.5}).settings.learning_rate == 0.03
+    assert report(session, {new: 0.5}).settings.learning_rate == 0.5
+
+
+def test_an_overtaken_rerun_neither_replaces_a_widget_nor_spoils_the_picture():
+    session = visit()
+    stale, shown = session.state, keys(session, "l2")
+    fresh = report(session, {shown["l2"]: 3.0})
+    picture = session.picture(fresh, session.results(fresh))
+    assert keys(session, "l2", stale) == keys(session, "l2") == shown
+    assert session.picture(stale, session.results(stale)) != picture
+    assert session.picture(fresh, session.results(fresh)) == picture
+
+
+def test_input_outlives_a_rerun_that_is_stopped_halfway():
+    session = visit("dataset=blobs&by_hand=true&start=1_2_3")
+    shown = keys(session, "start")
+    values = {shown["theta0"]: -3.0, shown["theta2"]: 0.5}
+
+    def stopping(key):
+        if key == shown["theta1"]:
+            raise KeyboardInterrupt
+        return values.get(key, ABSENT)
+
+    with pytest.raises(KeyboardInterrupt):
+        session.collect(stopping)
+    assert report(session, values).settings.start == (-3, 2, 0.5)
+    assert len(session.state.past) == 2
+
+
+def test_overlapping_reruns_lose_no_change():
+    session, interval = visit(), sys.getswitchinterval()
+
+    def rerun():
+        for _ in range(200):
+            session.apply(lambda state: state.change(seed=state.settings.seed + 1))
+
+    threads = [threading.Thread(target=rerun) for _ in range(4)]
+    sys.setswitchinterval(1e-5)
+    try:
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+    finally:
+        sys.setswitchinterval(interval)
+    assert session.state.settings.seed == 800
+
+
+def test_work_that_waits_its_turn_can_give_up():
+    cache, started, finish = Cache(), threading.Event(), threading.Event()
+    first = threading.Thread(
+        target=cache.get_in_turn, args=(1, lambda: started.set() or finish.wait(), lambda: None)
+    )
+    first.start()
+    started.wait()
+    with pytest.raises(ZeroDivisionError):
+        cache.get_in_turn(2, lambda: "done", lambda: 1 / 0)
+    finish.set()
+    first.join()
+    assert (cache.peek(1), cache.peek(2)) == (True, None)
+
+
+@settings(max_examples=250)
+@given(experiments())
+def test_every_control_and_view_can_show_any_experiment(experiment):
+    results = Results(links.decode(links.encode(experiment)))
+    shown = [part for control in CONTROLS.values() for part in control.elements(results)]
+    shown += open_view(results.settings).elements(results, None, False)
+    for element in flattened(shown):
+        if isinstance(element, Choice) and not isinstance(element, Pills):
+            assert element.value in element.options
+        if is_dataclass(element) and not isinstance(element, Chart | Input):
+            assert not re.search(r"\b(nan|inf)\b", str(astuple(element)), re.IGNORECASE)

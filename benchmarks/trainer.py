@@ -102,8 +102,9 @@ def searchers() -> None:
             )
 
             def ours(name=name, objective=objective, zero=zero):
+                path = fast_path(OPTIMIZERS[name])(objective, zero)
                 return loop.minimise(
-                    objective, zero, fast_path(OPTIMIZERS[name])(objective, zero), 9999, 1e-6
+                    objective, zero, path, 9999, lambda at, _: objective.slope(at) < 1e-6
                 )
 
             assert abs(ours().costs[-1] - theirs().fun) < SAME_COST

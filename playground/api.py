@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from playground.data.dataset import Dataset, stratified
+from playground.data.gallery import UPLOAD
 from playground.errors import InputError
 from playground.learn.optimizers import OPTIMIZERS
 from playground.training import run as training
@@ -18,7 +20,15 @@ from playground.training.settings import Settings
 
 
 class Run(training.Run):
-    """A run that can also show itself, on the same stage as the page's."""
+    """A run that can also find its remedy, and show itself on the same stage as the page's."""
+
+    @cached_property
+    def remedy(self) -> dict[str, Any] | None:
+        """Options for `train` that were tried and help, if the run went badly."""
+        from playground.experiment.remedy import find_remedy
+
+        found = find_remedy(self)
+        return found.options if found else None
 
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Write one file that plays the run in any browser, with no network."""
@@ -72,6 +82,7 @@ def train(
     activation: str | None = None,
     test_fraction: float | None = None,
     seed: int | None = None,
+    weights_seed: int | None = None,
     start: ArrayLike | None = None,
     terms: Sequence[str] | None = None,
     landmarks: Sequence[Sequence[float]] | None = None,
@@ -83,10 +94,11 @@ def train(
     if not isinstance(data, Dataset):
         raise InputError.of("not_a_dataset")
     options: dict[str, Any] = {
-        "model": model, "degree": degree, "l2": l2, "scale": scale, "loss": loss,
+        "dataset": UPLOAD, "model": model, "degree": degree, "l2": l2, "scale": scale, "loss": loss,
         "learning_rate": learning_rate, "steps": steps, "batch_size": batch_size,
         "hidden": hidden, "activation": activation, "test_fraction": test_fraction,
-        "seed": seed, "weights_seed": seed, "terms": terms, "landmarks": landmarks,
+        "seed": seed, "weights_seed": seed if weights_seed is None else weights_seed,
+        "terms": terms, "landmarks": landmarks,
         "start": start.ravel() if isinstance(start, np.ndarray) else start,
         "bayes": bayes, "smoothing": smoothing, "more": more,
     }  # fmt: skip

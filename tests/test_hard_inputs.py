@@ -13,7 +13,7 @@ from playground.experiment.changes import Experiment, opening
 from playground.experiment.results import Results
 from playground.learn.optimizers import OPTIMIZERS
 from playground.scene.build import build_scene
-from playground.scene.status import why_it_stopped
+from playground.scene.status import status
 from playground.training.fitting import fit
 from playground.training.models import MODELS
 from playground.training.settings import Settings
@@ -43,8 +43,8 @@ def test_separable_classes(model, optimizer):
         some = Dataset(data.points[:rows], data.y[:rows])
         run = train(some, model, optimizer, steps=200)
         assert (run.outcome, run.accuracy()) == ("separable", 1)
-        assert "grow without bound" in why_it_stopped(run)[0]
-        assert "λ" in why_it_stopped(run)[0]
+        assert "grow without bound" in status(run).words
+        assert "λ" in status(run).words
         assert train(some, model, optimizer, l2=1, steps=200).outcome != "separable"
 
 
@@ -217,7 +217,7 @@ def test_a_huge_learning_rate_diverges(model, optimizer):
     assert run.steps > 1
     assert np.isfinite(run.costs).all()
     assert np.isfinite(run.theta).all()
-    assert "smaller α" in why_it_stopped(run)[0]
+    assert "α is too large" in status(run).words
 
 
 @pytest.mark.parametrize("model", GENERATIVE_MODELS)

@@ -279,8 +279,8 @@ def test_the_reference_check_tells_its_other_verdicts_apart():
         == "declined"
     )
     short = train(data, optimizer="gd", steps=3)
-    falsely_finished = replace(short, history=short.history._replace(outcome="converged"))
-    assert reference.check(falsely_finished).verdict == "disagrees"
+    falsely_finished = replace(short, history=short.history._replace(stop="flat"))
+    assert reference.check(falsely_finished).verdict == "theirs_lower"
 
 
 @pytest.mark.parametrize("model", ["naive_bayes", "gaussian_per_class"])

@@ -75,7 +75,7 @@ class Page:
 
     def _common(self, shown: Input) -> dict[str, Any]:
         return {
-            "label": shown.label,
+            "label": _not_markdown(shown.label),
             "key": self.session.key_for(shown, self.state),
             "help": shown.help,
             "label_visibility": "visible" if shown.shows_label else "collapsed",

@@ -41,7 +41,7 @@ def show(layout: str) -> Page:
         if state.revision != state.address_revision:
             st.query_params.from_dict(query)
     results = session.results(state)
-    results.progress = progress_bar("stage")
+    results.progress = progress_bar("stage", is_hidden=bool(state.asking))
     header, scene = session.picture(state, results)
     results.progress(1)
     _component()(
@@ -56,5 +56,12 @@ def _receive(session: Session) -> None:
     """If this is stopped halfway, the stage sends the batch again."""
     before = visitor.collect(session)
     state = session.receive(st.session_state[KEY].events)
-    if state is not before and state.held is None:
-        st.rerun()  # the whole page; during a stroke only the stage needs to follow
+    # During a stroke, and when it only asks for a remedy, the stage alone needs to follow.
+    bookkeeping = {
+        "client": state.client,
+        "done": state.done,
+        "stroke": state.stroke,
+        "asking": state.asking,
+    }
+    if state.held is None and state != before.updated(**bookkeeping):
+        st.rerun()

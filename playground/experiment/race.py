@@ -10,7 +10,7 @@ from playground.experiment.results import Results
 from playground.learn import Array
 from playground.learn.optimizers import OPTIMIZERS
 from playground.training.budget import PAGE_BUDGET
-from playground.training.loop import Outcome
+from playground.training.loop import Stop
 
 STEPS = 300
 FINISH = 1e-6  # how near to the lowest J counts as there
@@ -22,7 +22,7 @@ class Racer:
     learning_rate: float | None
     excess: Array  # J − J* at each step, where J* is the lowest J that any racer reached
     passes: Array
-    outcome: Outcome
+    stop: Stop
 
     @property
     def finish(self) -> int | None:
@@ -31,6 +31,7 @@ class Racer:
 
 
 def race(results: Results) -> list[Racer]:
+    """Without any optimizer for which the model is too large."""
     return results.cache.get(("race", results.experiment.key()), lambda: _race(results))
 
 
@@ -50,7 +51,7 @@ def _race(results: Results) -> list[Racer]:
             run.settings.learning_rate if run.settings.has_rate else None,
             run.costs - lowest,
             run.history.passes,
-            run.outcome,
+            run.history.stop,
         )
         for run in runs
     ]

@@ -11,6 +11,7 @@ from playground.errors import InputError
 from playground.experiment import sample as samples
 from playground.experiment.cache import Cache
 from playground.experiment.changes import Experiment
+from playground.experiment.remedy import Remedy, find_remedy, may_have_remedy
 from playground.experiment.sample import Sample
 from playground.learn import Array
 from playground.text import language
@@ -37,10 +38,9 @@ class Results:
 
     @classmethod
     def of_run(cls, run: Run) -> "Results":
-        """For a run made in Python, whose data then stands as an upload."""
-        settings = run.settings.updated({"dataset": gallery.UPLOAD})
-        results = cls(Experiment(settings, upload=run.data))
-        results.cache.get(results.experiment.key(settings), lambda: run)
+        """For a run made in Python, whose data stands as an upload."""
+        results = cls(Experiment(run.settings, upload=run.data))
+        results.cache.get(results.experiment.key(), lambda: run)
         return results
 
     @property
@@ -139,6 +139,17 @@ class Results:
     def pins(self) -> list[Pin]:
         pinned = enumerate(self.experiment.pins, start=1)
         return [Pin(number, settings, self.try_run(settings)[0]) for number, settings in pinned]
+
+    def remedy(self, among: tuple[str, ...] | None, search: bool = True) -> list[Remedy] | None:
+        """A list of one or none. Without `search`, None unless it has been looked for already."""
+        key, run = ("remedy", self.run, among), self.run
+        if not run or not may_have_remedy(run) or among == ():
+            return []
+        if not search:
+            return self.cache.peek(key)
+        return self.cache.get(
+            key, lambda: list(filter(None, [find_remedy(run, among, self.progress)]))
+        )
 
     def check(self, run: Run) -> reference.Check:
         return self.cache.get_in_turn(

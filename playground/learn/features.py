@@ -86,14 +86,16 @@ def is_plain(terms: Sequence[Term]) -> bool:
     return all(isinstance(term, Product) and len(term.inputs) == 1 for term in terms)
 
 
-def survives_shifting(terms: Sequence[Term]) -> bool:
-    """Do these terms describe the same curves wherever the origin is? x₁² alone does not."""
+def movable_inputs(terms: Sequence[Term], inputs: int) -> Array:
+    """For each input: are the curves the same wherever its origin is? With x₁² alone, no."""
     products = {term.inputs for term in terms if isinstance(term, Product)} | {()}
-    return len(products) > len(terms) and all(
-        factors[:drop] + factors[drop + 1 :] in products
-        for factors in products
-        for drop in range(len(factors))
-    )
+    movable = np.full(inputs, not any(isinstance(term, Distance) for term in terms))
+    movable[[term.input for term in terms if isinstance(term, Sine)]] = False
+    for factors in products:
+        for drop, j in enumerate(factors):
+            if factors[:drop] + factors[drop + 1 :] not in products:
+                movable[j] = False
+    return movable
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +123,7 @@ class Features:
         """
         m, inputs = points.shape
         origin = np.zeros(inputs)
-        if scale and recentre and survives_shifting(terms):
+        if scale and recentre and movable_inputs(terms, inputs).all():
             origin = points[0] + (points - points[0]).sum(axis=0) / m  # exact for a constant
             points = points - origin
         X = cls.expand(points, terms)
@@ -171,12 +173,16 @@ class Features:
         """Multiply out every (x + by)ᵖ by the binomial theorem, and collect the terms."""
         if not by.any():
             return weights
-        products = [(), *(term.inputs for term in self.terms if isinstance(term, Product))]
-        place = {factors: index for index, factors in enumerate(products)}
-        expansion = np.zeros((len(products), len(products)))
-        for row, factors in enumerate(products):
+        products = {
+            0: (),
+            **{j: t.inputs for j, t in enumerate(self.terms, 1) if isinstance(t, Product)},
+        }
+        place = {factors: index for index, factors in products.items()}
+        expansion = np.eye(len(self.terms) + 1)
+        for row, factors in products.items():
             powers = {index: factors.count(index) for index in factors}
-            for kept in product(*(range(power + 1) for power in powers.values())):
+            lower = (range(0 if by[index] else power, power + 1) for index, power in powers.items())
+            for kept in product(*lower):
                 parts = list(zip(powers, kept, strict=True))
                 column = place[tuple(index for index, k in parts for _ in range(k))]
                 expansion[row, column] = math.prod(

@@ -28,6 +28,7 @@ class Objective:
         self.network, self.loss, self.X, self.y, self.penalties = network, loss, X, y, penalties
         self.m = len(X)
         self.is_convex = network.is_linear and loss.is_convex
+        self.may_lack_a_minimum = loss.is_asymptotic and not penalties
 
     def forward(self, theta: Array) -> tuple[list[Array], Array]:
         return self.network.forward(theta, self.X)
@@ -70,6 +71,24 @@ class Objective:
     def weighted_square(self, c: Array) -> Array:
         """Xᵀ diag(c) X."""
         return (self.X.T * c) @ self.X
+
+    def hessian_root(self, theta: Array) -> Array:
+        """A matrix R with RᵀR = H, found without H, whose condition number is the square of R's.
+
+        Negative curvature counts as positive, so that R always leads downhill.
+        """
+        _, z = self.forward(theta)
+        outputs, rows = self.y.shape[1], []
+        for j, k, c in self.loss.hessian_terms(z, self.hypothesis(z), self.y):
+            along = np.eye(outputs)[j] - (0 if k is None else np.eye(outputs)[k])
+            rows.append(np.kron(along, self.weighted_root(np.abs(c) / self.m)))
+        for penalty in self.penalties:
+            rows.append(np.diag(np.sqrt(self.network.penalised * penalty.second_derivative(theta))))
+        return np.vstack(rows)
+
+    def weighted_root(self, c: Array) -> Array:
+        """R with RᵀR = Xᵀ diag(c) X."""
+        return np.asarray(np.linalg.qr(self.X * np.sqrt(c)[:, None], mode="r"))
 
     def _hessian_by_differences(self, theta: Array, nudge: float = 1e-6) -> Array:
         here = self.gradient(theta)

@@ -24,7 +24,8 @@ def gradient_descent(gradient: Gradient, theta: Array, rates: Iterable[float]) -
 def momentum(gradient: Gradient, theta: Array, rates: Iterable[float]) -> Path:
     velocity = np.zeros_like(theta)
     for alpha in rates:
-        velocity = 0.9 * velocity - alpha * gradient(theta)
+        kept = 0.9 * velocity
+        velocity = kept - alpha * gradient(theta)
         theta = theta + velocity
         yield theta
 
@@ -62,8 +63,8 @@ def bfgs(objective: Smooth, theta: Array) -> Path:
     """Learn the inverse Hessian from how the gradient changes along each step."""
     delta = objective.gradient(theta)
     inverse = np.eye(len(theta))
-    length = _unit_step(delta)
-    while (new := line_search(objective, theta, -inverse @ delta, length)) is not None:
+    direction, length = -delta, _unit_step(delta)
+    while (new := line_search(objective, theta, direction, length)) is not None:
         yield new
         new_delta = objective.gradient(new)
         step, change = new - theta, new_delta - delta
@@ -71,7 +72,7 @@ def bfgs(objective: Smooth, theta: Array) -> Path:
             guess = inverse @ change
             half = np.outer(step, (1 + change @ guess / curvature) / 2 * step - guess) / curvature
             inverse += half + half.T
-        theta, delta, length = new, new_delta, 1.0
+        theta, delta, direction, length = new, new_delta, -inverse @ new_delta, 1.0
 
 
 def two_loops(steps: Array, changes: Array, delta: Array) -> Array:
@@ -107,10 +108,10 @@ def newton(objective: Objective, theta: Array) -> Path:
     """Jump to the bottom of the parabola that fits J here: θ := θ − H⁻¹δ, or part of the way."""
     while True:
         delta, H = objective.gradient(theta), objective.hessian(theta)
-        new = line_search(objective, theta, -_solve_damped(H, delta, objective.is_convex))
-        if new is None and np.abs(delta).max() > 1e-6:
-            # Where h is 0 or 1 throughout, J has no curvature to go by.
-            new = line_search(objective, theta, -delta)
+        direction = newton_direction(objective, theta, H, delta)  # −H⁻¹δ
+        if (new := line_search(objective, theta, direction)) is None and abs(delta).max() > 1e-6:
+            direction = -delta  # where h is 0 or 1 throughout, J has no curvature to go by
+            new = line_search(objective, theta, direction)
         if new is None:
             return
         yield (theta := new)
@@ -118,25 +119,50 @@ def newton(objective: Objective, theta: Array) -> Path:
 
 def normal_equations(objective: Objective) -> Array:
     """Least squares is a parabola, so one Newton step from 0 is exact: θ = (XᵀX + λ)⁻¹Xᵀy."""
-    zero = np.zeros(objective.network.size)
-    return -_solve_damped(objective.hessian(zero), objective.gradient(zero), is_convex=True)
+    theta = np.zeros(objective.network.size)
+    root = objective.hessian_root(theta)
+    for _ in range(2):  # the second step takes back the first one's rounding
+        theta = theta + newton_direction_from_root(objective, theta, root)[0]
+    return theta
 
 
-def _solve_damped(H: Array, delta: Array, is_convex: bool) -> Array:
-    """H⁻¹δ, after adding just enough to H's diagonal that the direction leads downhill."""
+def newton_direction(objective: Objective, theta: Array, H: Array, delta: Array) -> Array:
+    """−H⁻¹δ, after adding just enough to H's diagonal that the direction leads downhill."""
     scale = np.sqrt(np.abs(H.diagonal()))
     scale[scale < 1e-100] = 1
-    H = H / scale / scale[:, None]
-    identity = np.eye(len(H))
+    H, slope, identity = H / scale / scale[:, None], delta / scale, np.eye(len(H))
     for damping in (1e-12, 1e-8, 1e-4, 1e-2, 0.1, 1, 10, 1e3):
         damped = H + damping * identity
         try:
-            if not is_convex:
+            if not objective.is_convex:
                 np.linalg.cholesky(damped)  # succeeds only if J curves upwards in every direction
-            return np.linalg.solve(damped, delta / scale) / scale
+            step = np.linalg.solve(damped, slope)
         except np.linalg.LinAlgError:
             continue
-    return delta
+        # If even the least damping shapes the step, H has lost its weak directions to rounding.
+        if objective.network.is_linear and 1e-12 * (step @ step) > 1e-3 * (slope @ step):
+            return newton_direction_from_root(objective, theta, objective.hessian_root(theta))[0]
+        return -step / scale
+    return -delta
+
+
+def newton_direction_from_root(
+    objective: Objective, theta: Array, root: Array, least: float = 1e-13
+) -> tuple[Array, int]:
+    """−(RᵀR)⁻¹δ, and the number of directions that it leaves out as too weak to measure."""
+    outputs, n = objective.y.shape[1], objective.X.shape[1]
+    free, shared = np.eye(len(theta)), np.zeros(len(theta))
+    if objective.loss.hypothesis.is_joint:  # only differences count, so drop what all classes share
+        free = np.kron(np.linalg.svd(np.ones((1, outputs)))[2][1:].T, np.eye(n))
+        shared = np.tile(theta.reshape(outputs, n).mean(axis=0), outputs)
+    root, delta = root @ free, objective.gradient(theta) @ free
+    scale = np.linalg.norm(root, axis=0)
+    scale[scale < 1e-100] = 1
+    _, values, vectors = np.linalg.svd(root / scale, full_matrices=False)
+    kept = values > least * values[0]
+    values, vectors = values[kept], vectors[kept]
+    step = (vectors @ (delta / scale) / values**2) @ vectors / scale
+    return -free @ step - shared, len(delta) - len(values)
 
 
 def _unit_step(delta: Array) -> float:
@@ -151,15 +177,18 @@ class Optimizer(NamedTuple):
     suits_networks: bool = True
     move_formula: str = ""  # where the move follows from α and δ alone
     calls: tuple[Callable[..., Any], ...] = ()  # to be read together with it
+    variables: tuple[str, ...] = ()  # those of its own from which a step can be worked out
 
 
 OPTIMIZERS = {
     "gd": Optimizer(gradient_descent, 0.5, suits_networks=False, move_formula="−αδ"),
     "sgd": Optimizer(gradient_descent, 0.1, batch_size=10, move_formula="−αδ"),
-    "momentum": Optimizer(momentum, 0.3),
-    "adam": Optimizer(adam, 0.03),
-    "cg": Optimizer(conjugate_gradient),
-    "bfgs": Optimizer(bfgs, matrix="estimate"),
-    "lbfgs": Optimizer(lbfgs, calls=(two_loops,)),
-    "newton": Optimizer(newton, matrix="hessian", suits_networks=False),
+    "momentum": Optimizer(momentum, 0.3, variables=("alpha", "kept")),
+    "adam": Optimizer(adam, 0.03, variables=("alpha", "t", "mean", "size")),
+    "cg": Optimizer(conjugate_gradient, variables=("direction",)),
+    "bfgs": Optimizer(bfgs, matrix="estimate", variables=("inverse", "direction")),
+    "lbfgs": Optimizer(lbfgs, calls=(two_loops,), variables=("direction",)),
+    "newton": Optimizer(
+        newton, matrix="hessian", suits_networks=False, variables=("H", "direction")
+    ),
 }

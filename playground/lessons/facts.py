@@ -80,7 +80,7 @@ def _finish(optimizer: str, in_passes: bool = False) -> Fact:
 
 
 def _test_cost(_: Results, run: Run) -> float | None:
-    return run.mean_loss(test=True) if run.is_test.any() else None
+    return run.test_loss if run.is_test.any() else None
 
 
 def _errors_gained(results: Results, _: Run) -> int | None:

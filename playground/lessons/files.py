@@ -53,6 +53,7 @@ class Step:
     explanation: Prose
     formula: str
     goal: tuple[tuple[str, str, str], ...]  # conditions that must all hold
+    remedy: bool  # may the stage offer one?
 
     def is_met(self, results: Results) -> bool:
         for name, sign, other in self.goal:
@@ -103,13 +104,14 @@ def _read(path: Path, _modified: int) -> Lesson:
     shared = top.read("settings", _table, {})
     with top.naming("settings"):
         check_names(opening(shared))
+    remedy = top.read("remedy", rules.flag, True)
     lesson = Lesson(
         path.stem,
         top.read("lecture", rules.whole(1, 99)),
         top.read("order", rules.whole(0, 999)),
         top.read("title", _prose),
         tuple(
-            _step(_Fields(path.name, f"step[{number}].", values), shared)
+            _step(_Fields(path.name, f"step[{number}].", values), shared, remedy)
             for number, values in enumerate(top.read("step", rules.many(_table, 12, 1)), start=1)
         ),
     )
@@ -117,7 +119,7 @@ def _read(path: Path, _modified: int) -> Lesson:
     return lesson
 
 
-def _step(fields: "_Fields", shared: dict[str, Any]) -> Step:
+def _step(fields: "_Fields", shared: dict[str, Any], remedy: bool) -> Step:
     settings = fields.read("settings", lambda own: check_names(opening(shared | _table(own))), {})
     pins = fields.read(
         "pins", rules.many(lambda pin: check_names(change(settings, _table(pin))), limits.PINS), []
@@ -128,6 +130,7 @@ def _step(fields: "_Fields", shared: dict[str, Any]) -> Step:
         *(fields.read(name, _prose) for name in ("question", "task", "explanation")),
         formula=fields.read("formula", rules.words, ""),
         goal=fields.read("goal", rules.many(_condition, 9), []),
+        remedy=fields.read("remedy", rules.flag, remedy),
     )  # type: ignore[misc]
     fields.refuse_unread()
     return step

@@ -4,6 +4,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from playground.data.drawing import OUTLIER_ID
 from playground.data.gallery import BUILT_IN
 from playground.experiment.results import Results
 from playground.experiment.sample import decimals
@@ -13,13 +14,13 @@ from playground.scene.diagram import diagram
 from playground.scene.extras import NO_EXTRAS, Extras
 from playground.scene.formula import hypotheses
 from playground.scene.main_plot import MainPlot, class_heights
-from playground.scene.names import model_name
+from playground.scene.names import class_names, model_name
 from playground.scene.palette import COLORS, SHAPES
 from playground.scene.parts import Json
 from playground.scene.plane import Plane
 from playground.scene.playback import FRAMES, Playback, key_steps
 from playground.scene.spaces import by_score, feature_space
-from playground.scene.status import why_it_stopped
+from playground.scene.status import status as status_of
 from playground.text import section, text
 from playground.text.numbers import number
 
@@ -30,7 +31,7 @@ def build_scene(
     """With `held` axes, as during a drag, only the final fit is shown."""
     run, sample = results.run, results.sample
     plane = Plane.of(sample, results.settings.slice, held)
-    steps = _frame_steps(results)[-1 if held is not None else 0 :]
+    steps = _frame_steps(results, extras.around)[-1 if held is not None else 0 :]
     playback = Playback(run, steps, extras.threshold) if run else None
     plot = MainPlot(results, plane, steps, playback, extras, editable)
     panels: list[Json | None] = [plot.panel()]
@@ -53,6 +54,7 @@ def build_scene(
                 zip(sample.class_names, class_heights(results), strict=True)
             )
         ],
+        "stepwise": extras.around is not None,
         "points": len(sample.data),
         "editing": _editing(results, plane) if editable else None,
         "colors": COLORS,
@@ -61,7 +63,7 @@ def build_scene(
     }
 
 
-def _frame_steps(results: Results) -> Array:
+def _frame_steps(results: Results, around: int | None) -> Array:
     runs = [run for run in (results.run, *(pin.run for pin in results.pins)) if run]
     if not results.run:
         return np.zeros(1, dtype=int)
@@ -69,12 +71,15 @@ def _frame_steps(results: Results) -> Array:
     heavy = sheets > 5 or results.run.scorer.size > 300 or len(results.sample.shown) > 1500
     joins = accumulate(steps for _, steps in results.settings.legs)
     ends = (*(run.steps for run in runs), *joins)
-    return key_steps(max(run.steps for run in runs), FRAMES // 2 if heavy else FRAMES, ends)
+    last = max(run.steps for run in runs)
+    if around is None:
+        return key_steps(last, FRAMES // 2 if heavy else FRAMES, ends)
+    return key_steps(last, FRAMES // 2, (*ends, *range(max(around - 10, 0), around + 20)))
 
 
 def _in_words(results: Results, playback: Playback, steps: Array, has_boundary: bool) -> Json:
     run, sample = playback.run, results.sample
-    status, tone = why_it_stopped(run)
+    status, tone = status_of(run, playback.threshold)
     if not has_boundary and sample.inputs <= 2:
         status, tone = f"{status} {text('status.no_boundary')}", "attention"
     if len(sample.shown) < len(sample.data):
@@ -97,7 +102,7 @@ def _in_words(results: Results, playback: Playback, steps: Array, has_boundary: 
         "summary": f"{summary} {status}",
         "headline": _headline(results, playback),
         "readouts": readouts,
-        "formula": hypotheses(run, playback.steps, names, results.settings.dataset not in BUILT_IN),
+        "formula": hypotheses(run, playback.steps, results.settings.dataset not in BUILT_IN),
         "probe": cost_plot.probe_readings(results, playback),
     }
 
@@ -109,8 +114,17 @@ def _headline(results: Results, playback: Playback) -> str:
     now, before = (int(run.wrong.sum()) for run in (results.baseline, results.baseline_before))
     ours = int(playback.errors[-1])
     model = model_name(results.settings)
-    key = "stage.dragged" if now > max(before, ours) else "stage.not_dragged"
-    return text(key, now=now, before=before, ours=ours, model=model)
+    values = {"now": now, "before": before, "ours": ours, "model": model}
+    if now <= max(before, ours):
+        return text("stage.not_dragged", **values)
+    sample, undisturbed = results.sample, results.baseline_before
+    is_outlier = sample.ids == OUTLIER_ID
+    point, others = sample.data.points[is_outlier], sample.data.points[~is_outlier]
+    label = sample.class_names[sample.slots[is_outlier][0]]
+    is_far = ((point < others.min(axis=0)) | (point > others.max(axis=0))).any()
+    if class_names(undisturbed)[int(undisturbed.decide(undisturbed.scores(point))[0])] != label:
+        return text("stage.dragged_wrong_side", **values)
+    return text("stage.dragged" if is_far else "stage.not_dragged", **values)
 
 
 def _editing(results: Results, plane: Plane) -> Json | None:

@@ -59,7 +59,9 @@ def diagram(results: Results, plane: Plane, playback: Playback) -> Json | None:
         columns.append(
             {
                 "field": thumbnails(z),
-                "ramp": output_ramp(run) | {"reads": None} if is_last else hidden_ramp,
+                "ramp": output_ramp(run, playback.threshold) | {"reads": None}
+                if is_last
+                else hidden_ramp,
                 "names": units,
                 "sources": names,
                 "weights": np.clip(layer, -parts.FAR, parts.FAR).astype(np.float32),

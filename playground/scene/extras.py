@@ -12,6 +12,7 @@ class Extras(NamedTuple):
     threshold: float = 0.5
     reference: Run | None = None  # scikit-learn's answer, laid over the plot
     picked_row: int | None = None
+    around: int | None = None  # a step near which every step is a frame
     panel: Callable[[Playback], Json] | None = None  # in place of the diagram and feature space
 
 

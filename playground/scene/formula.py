@@ -3,7 +3,8 @@
 from playground.errors import brief
 from playground.learn import Array
 from playground.learn.features import symbol
-from playground.scene.names import term_names, unit_name
+from playground.learn.generative import Bernoulli
+from playground.scene.names import class_names, term_names, unit_name
 from playground.text import text
 from playground.text.numbers import weight
 from playground.training.run import Run
@@ -20,13 +21,16 @@ def linear_form(theta: Array, names: list[str], digits: int) -> str:
     return weight(intercept, digits) + "".join(terms) + (" + …" if len(names) > len(terms) else "")
 
 
-def hypotheses(run: Run, steps: Array, class_names: list[str], is_named: bool) -> list[str]:
+def hypotheses(run: Run, steps: Array, is_named: bool) -> list[str]:
     """The hypothesis with its numbers at each step, in the data's own units.
 
     A user's own data `is_named`: its columns and classes then stand in for x and y.
     """
+    classes = class_names(run)
     if not run.has_weights:
-        return [text("formula.bayes")] * len(steps)
+        return [
+            text("formula.bayes" if isinstance(run.density, Bernoulli) else "formula.densities")
+        ] * len(steps)
     if run.has_theta:
         thetas, names = run.theta_at(steps), term_names(run)
         own = {symbol("x", j): brief(name, 22) for j, name in enumerate(run.data.input_names, 1)}
@@ -41,20 +45,14 @@ def hypotheses(run: Run, steps: Array, class_names: list[str], is_named: bool) -
         digits = 7 if len(names) < 3 else 4 if run.has_theta else 2
         forms = [linear_form(theta, names, digits) for theta in thetas]
         is_class_named = is_named and not run.is_regression
-        head = f"h = P({brief(class_names[1], 22)})" if is_class_named else "h"
+        head = f"h = P({brief(classes[1], 22)})" if is_class_named else "h"
         return [f"{head} = {run.hypothesis.formula.format(form)}" for form in forms]
     head = "h = " + run.hypothesis.formula.format("z")
-    if len(class_names) > 4 or len(names) > 3:
+    if len(classes) > 4 or len(names) > 3:
         return [f"{head}\n{text('formula.see_weights')}"] * len(steps)
-    return [
-        "\n".join(
-            [
-                head,
-                *(
-                    f"z({name}) = {linear_form(row, names, 3)}"
-                    for name, row in zip(class_names, rows, strict=True)
-                ),
-            ]
-        )
-        for rows in thetas
-    ]
+    outputs = [unit_name(run, len(run.scorer.sizes) - 1, k) for k in range(run.outputs)]
+
+    def lines(rows: Array) -> list[str]:
+        return [f"{z} = {linear_form(row, names, 3)}" for z, row in zip(outputs, rows, strict=True)]
+
+    return ["\n".join([head, *lines(rows)]) for rows in thetas]

@@ -46,7 +46,7 @@ class Landscape:
         goal = self.centre
         if run.network.is_linear and run.outcome != "converged":
             convex = objective if objective.is_convex else objective.with_loss(CrossEntropy())
-            goal = loop.solve(convex, steps=6).thetas[-1] if run.network.size < 100 else goal
+            goal = loop.solve(convex, steps=6) if run.network.size < 100 else goal
         places = np.vstack([path, goal])[:, self.axes]
         middle = (places.min(axis=0) + places.max(axis=0) + 2 * goal[self.axes]) / 4
         reach = 1.3 * (np.abs(places - middle).max(axis=0) / SHAPE).max()

@@ -12,7 +12,7 @@ from playground.learn import Array
 from playground.learn.features import Distance, is_plain, symbol
 from playground.learn.generative import Bernoulli, class_moments, principal_axes
 from playground.scene import parts
-from playground.scene.differences import pin_name
+from playground.scene.differences import pin_names
 from playground.scene.extras import Extras
 from playground.scene.names import model_name
 from playground.scene.parts import Json, stroke
@@ -35,21 +35,30 @@ def pin_stroke(number: int) -> Json:
     return stroke(f"pin{number}", 2.2, ((12, 4), (5, 4), (10, 3, 2, 3))[number - 1])
 
 
-def output_ramp(run: Run) -> Json:
-    """Shades one output's score by its h."""
+def output_ramp(run: Run, threshold: float = 0.5) -> Json:
+    """Shades one output's score by how far its h is from the threshold."""
     h = run.hypothesis.single
-    low, high, reads = (-8, 8, h) if h.is_probability else (-0.5, 1.5, None)
-    return parts.ramp(low, high, lambda z: np.clip(2 * h(z) - 1, -1, 1), reads)
+    reach, level = 8.0 if h.is_probability else 1.0, run.level(threshold)
+
+    def tint(z: Array) -> Array:
+        above = h(z) - threshold
+        return np.clip(above / np.where(above > 0, 1 - threshold, threshold), -1, 1)
+
+    # The level is one of the table's entries, so the colours meet exactly on the boundary.
+    reach += abs(level - run.level())
+    return parts.ramp(level - reach, level + reach, tint, h if h.is_probability else None)
 
 
-def class_shading(results: Results, run: Run, scores: Json, focus: int | None = None) -> Json:
-    sample = results.sample
+def class_shading(
+    results: Results, playback: Playback, scores: Json, focus: int | None = None
+) -> Json:
+    run, sample = playback.run, results.sample
     classes = [1] if run.is_binary else range(len(sample.present)) if focus is None else [focus]
     colors = [f"class{sample.present[k]}" for k in classes]
     if len(colors) == 1:
         colors.insert(0, f"class{sample.present[0]}" if run.is_binary else "muted")
     reads = [f"h({sample.name_of(k)})" for k in classes]
-    return parts.shading(scores, output_ramp(run), colors, reads)
+    return parts.shading(scores, output_ramp(run, playback.threshold), colors, reads)
 
 
 def class_heights(results: Results) -> list[float]:
@@ -107,7 +116,7 @@ class MainPlot:
         only = focus if 0 <= focus < len(run.data.classes) and not run.is_binary else None
         scores = self.plane.field(playback, only)
         level = run.level(playback.threshold)
-        self.layers.append(class_shading(results, run, scores, only))
+        self.layers.append(class_shading(results, playback, scores, only))
         self.has_boundary = self._is_divided(playback)
         if self.plane.is_line:
             self._curves(playback)
@@ -165,8 +174,8 @@ class MainPlot:
                 self.legend.insert(-1, self.legend.pop())
             if self.plane.is_line:
                 self._threshold_label(Playback(line, self.steps[-1:]), "line", 1.3, "right")
-        for pin in results.pins:
-            name = pin_name(pin.number, pin.settings, results.settings)
+        names = pin_names(results.settings, results.experiment.pins)
+        for pin, name in zip(results.pins, names, strict=True):
             if (
                 pin.run
                 and results.sample_of(pin.settings).input_names == results.sample.input_names

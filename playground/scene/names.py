@@ -2,10 +2,19 @@
 
 import numpy as np
 
+from playground.data.gallery import BUILT_IN
+from playground.errors import brief
 from playground.learn.features import SUBSCRIPTS, symbol
 from playground.text import text, text_or
 from playground.training.run import Run
 from playground.training.settings import Settings
+
+
+def class_names(run: Run) -> list[str]:
+    is_ours = run.settings.dataset in BUILT_IN
+    return [
+        text_or(f"name.{name}", str(name)) if is_ours else str(name) for name in run.data.classes
+    ]
 
 
 def term_names(run: Run) -> list[str]:
@@ -26,7 +35,7 @@ def weight_names(run: Run) -> list[str]:
 
 def unit_name(run: Run, depth: int, unit: int) -> str:
     if depth == len(run.scorer.sizes) - 1:
-        return "z" if run.outputs == 1 else symbol("z", unit + 1)
+        return "z" if run.outputs == 1 else f"z({brief(class_names(run)[unit], 22)})"
     place = f"{depth}.{unit + 1}" if len(run.network.sizes) > 3 else str(unit + 1)
     return "a" + place.translate(SUBSCRIPTS)
 

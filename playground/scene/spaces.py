@@ -52,7 +52,7 @@ def feature_space(results: Results, plane: Plane, playback: Playback) -> Json | 
     sample = results.sample
     marks = [parts.mark(playback.wrong(rows), "circle", "wrong")]
     layers = [
-        class_shading(results, run, scores),
+        class_shading(results, playback, scores),
         parts.curve(warped[..., 0], warped[..., 1], stroke("muted", 1, opacity=0.45)),
         parts.contour(scores, [run.level(playback.threshold)], BOUNDARY),
         parts.points(

@@ -1,45 +1,88 @@
-"""Why a run stopped, in plain words."""
+"""The diagnosis in plain words: why a run stopped, and how well it does."""
 
-import numpy as np
+from typing import Literal, NamedTuple
 
+from playground.scene.names import class_names
 from playground.text import text
+from playground.text.numbers import number, percent
+from playground.training.diagnosis import Fit, fit_trouble, training_trouble
 from playground.training.run import Run
 
 
-def why_it_stopped(run: Run) -> tuple[str, str]:
-    """Why the run stopped, and whether that is "fine" or calls for "attention"."""
-    settings, outcome = run.settings, run.outcome
-    if not settings.is_trained:
-        key = "closed_form" if settings.chosen_model.minimises_a_cost else "generative"
-    elif settings.by_hand:
-        key = "by_hand"
-    elif outcome == "converged":
-        key = "converged" if run.steps else "flat_start"
-    elif outcome == "separable":
-        clean = not run.wrong[~run.is_test].any()
-        key = "separable" if clean else "partly_separable"
-    elif outcome == "stalled":
-        has_plateau = not run.loss.is_convex
-        key = "stuck" if settings.layers else "plateau" if has_plateau else "precision"
-    elif outcome == "step_limit":
-        key = _unfinished(run)
-    else:
-        key = outcome
-    wrong = int(run.wrong[~run.is_test].sum())
-    words = text(f"status.{key}", steps=steps_in_words(run.steps), wrong=wrong)
-    calm = key in ("closed_form", "generative", "by_hand", "converged", "step_limit", "noisy")
-    return words, "fine" if calm else "attention"
+class Status(NamedTuple):
+    words: str
+    tone: Literal["good", "plain", "attention"]
+
+
+def status(run: Run, threshold: float = 0.5) -> Status:
+    """Its counts are those at this threshold, as the stage's are."""
+    fit, names = Fit.of(run, threshold), class_names(run)
+    training, fitting = training_trouble(run), fit_trouble(run, fit)
+    is_by_hand = run.settings.by_hand and run.settings.is_trained
+    keys = ["by_hand"] if is_by_hand else _how_it_ended(run)
+    if fitting and not (training or is_by_hand):
+        keys.append("too_sure" if fitting == "overfit" and not fit.is_worse_on_test else fitting)
+    values = {
+        "steps": steps_in_words(run.steps),
+        "first": number(run.costs[0], 3),
+        "cost": number(run.costs[-1], 3),
+        "wrong": f"{fit.wrong:,}",
+        "points": f"{fit.points:,}",
+        "accuracy": percent(1 - fit.wrong / fit.points),
+        "commonest": names[fit.commonest],
+        "share": percent(1 - fit.commonest_wrong / fit.points),
+    }
+    if fit.test_points:
+        values["test"] = percent(1 - fit.test_wrong / fit.test_points)
+    if not is_by_hand and {"short", "precision_short", "plateau", "crawled"} & set(keys):
+        digits = next(
+            (d for d in range(3, 9) if number(run.lowest, d) != number(run.costs[-1], d)), 9
+        )
+        values |= {"cost": number(run.costs[-1], digits), "lowest": number(run.lowest, digits)}
+    if "one_separable" in keys:
+        values["names"] = ", ".join(names[k] for k in run.optimum.separable)
+    words = " ".join(text(f"status.{key}", **values) for key in keys)
+    if is_by_hand:
+        return Status(words, "good" if fit.is_good else "plain")
+    if training or fitting or run.outcome == "separable":
+        return Status(words, "attention")
+    return Status(words, "good" if fit.is_good else "plain")
 
 
 def steps_in_words(steps: int) -> str:
     return text("stage.one_step") if steps == 1 else text("stage.steps", count=f"{steps:,}")
 
 
-def _unfinished(run: Run) -> str:
-    if run.out_of_work:
-        return "out_of_work"
-    if not (np.diff(run.costs[-20:]) > 1e-9).any():
-        return "step_limit"
-    if run.history.passes[-1] < run.steps - 0.5:
-        return "noisy"
-    return "bouncing" if run.settings.chosen_optimizer.move_formula else "step_limit"
+def _how_it_ended(run: Run) -> list[str]:
+    """Keys of the sentences to say."""
+    settings, trouble = run.settings, training_trouble(run)
+    if not settings.chosen_model.minimises_a_cost:
+        return ["generative"]
+    if trouble == "stalled":
+        return [_stalled(run)]
+    if trouble == "crawled":
+        return ["unfinished" if run.has_hidden_layers else "crawled"]
+    if trouble:
+        return [trouble, "overshoots"] if settings.has_rate else [trouble]
+    if run.outcome == "separable":
+        is_one_of_many = run.has_theta and run.outputs > 1 and not run.loss.hypothesis.is_joint
+        if not run.wrong[~run.is_test].any() and not is_one_of_many:
+            return ["separable", "unbounded"]
+        return ["one_separable" if is_one_of_many else "partly_separable", "unbounded"]
+    if run.outcome == "step_limit":
+        has_batches = run.steps > 0 and run.history.passes[-1] < run.steps - 0.5
+        return ["out_of_work" if run.out_of_work else "noisy" if has_batches else "step_limit"]
+    if not settings.is_trained:
+        return ["closed_form"]
+    if not run.steps:
+        return ["flat_start"]
+    is_lowest = run.has_theta and run.loss.is_convex and run.optimum.is_exact
+    return ["converged" if is_lowest else "settled"]
+
+
+def _stalled(run: Run) -> str:
+    if run.has_hidden_layers:
+        return "stuck"
+    if run.lowest >= run.costs[-1] - 1e-7:
+        return "unconfirmed"
+    return "plateau" if not run.loss.is_convex and run.lowest < 0.8 * run.costs[-1] else "short"

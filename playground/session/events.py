@@ -93,6 +93,13 @@ def _rest(state: State, event: Event, _: Cache) -> State:
     return state.updated(playhead=state.playhead._replace(rest=max(0, int(event["step"]))))
 
 
+def _remedy(state: State, event: Event, cache: Cache) -> State:
+    """Only the one that was on offer, and only for the run for which it was."""
+    is_current = event["serial"] == state.playhead.serial
+    found = is_current and Results(state.experiment, cache).remedy(state.adjustable, search=False)
+    return state.change(**found[0].idea.changes) if found else state
+
+
 def _recall(state: State, event: Event, _: Cache) -> State:
     state = state.updated(recalling=None)
     if event["query"] is None:
@@ -108,6 +115,8 @@ _HANDLERS: dict[str, Callable[[State, Event, Cache], State]] = {
     "redo": lambda state, *_: state.redo(),
     "start": _start,
     "rest": _rest,
+    "ask": lambda state, event, _: state.updated(asking=str(event["scene"])),
+    "remedy": _remedy,
     "recall": _recall,
     "navigate": lambda state, event, _: address.open_link(state, address.parse(event["query"])),
 }

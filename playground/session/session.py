@@ -18,6 +18,7 @@ from playground.elements.inputs import Input
 from playground.errors import InputError
 from playground.experiment.cache import Cache
 from playground.experiment.results import Results
+from playground.scene.advice import advice
 from playground.scene.build import build_scene
 from playground.scene.packing import pack
 from playground.scene.parts import Json
@@ -112,8 +113,13 @@ class Session:
         shown_step = None
         if run and state.is_settled and open_view(state.settings).follows_playhead:
             shown_step = run.steps if playhead.rest is None else playhead.rest
+        name = f"{zlib.crc32(scene):08x}-{playhead.serial}"
+        is_asked = state.asking == name  # so the stage has the picture, and only lacks the advice
+        if state.asking:
+            self.apply(lambda now: now.updated(asking=None))
         header = {
-            "scene": f"{zlib.crc32(scene):08x}-{playhead.serial}",
+            "scene": name,
+            "advice": self._advice(state, results, is_asked) if run else None,
             "serial": playhead.serial,
             "start": playhead.start,
             "play": playhead.play,
@@ -126,13 +132,21 @@ class Session:
             "language": state.language,
             "view": state.settings.view,
         }
-        return header, scene
+        return header, b"" if is_asked else scene
+
+    def _advice(self, state: State, results: Results, search: bool) -> Json | str | None:
+        """The word "due" while there may be a remedy that no one has looked for."""
+        is_usual = open_view(state.settings).stage_extras(results).threshold == 0.5
+        if not (results.run and state.is_settled and is_usual):
+            return None
+        found = results.remedy(state.adjustable, search)
+        return "due" if found is None else advice(results.run, found[0]) if found else None
 
     def _packed(self, state: State, results: Results) -> bytes:
         known, scene = self._scene
         if known is None or known[0] != state.experiment:
             self.cache.prune()
-        extras = open_view(state.settings).stage_extras(results)
+        extras = open_view(state.settings).stage_extras(results, state.playhead.rest)
         key = (state.experiment, state.language, state.held, extras)
         if key != known:
             held = None if state.held is None else np.array(state.held)

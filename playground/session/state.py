@@ -52,6 +52,7 @@ class State:
 
     client: str = ""  # with `done`: the last of the stage's events that has been applied
     done: int = 0
+    asking: str | None = None  # the scene that the stage shows, as it asks for a remedy
     stroke: int | None = None
     held: Ranges | None = None  # the plot's axes, while a stroke is under way
 
@@ -66,6 +67,14 @@ class State:
     @property
     def is_settled(self) -> bool:
         return self.held is None and not self.recalling
+
+    @property
+    def adjustable(self) -> tuple[str, ...] | None:
+        """The controls that a remedy may move: those on the page. None means any."""
+        if self.lesson:
+            step = self.lesson.steps[self.lesson_step]
+            return step.controls if step.remedy else ()
+        return self.controls
 
     @property
     def _in_address(self) -> tuple[Any, ...]:

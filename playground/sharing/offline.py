@@ -19,7 +19,8 @@ _TEMPLATE = Path(__file__).with_suffix(".html")
 
 
 def page(results: Results, layout: str = "file") -> str:
-    scene = build_scene(results, open_view(results.settings).stage_extras(results), editable=False)
+    extras = open_view(results.settings).stage_extras(results)._replace(around=None)
+    scene = build_scene(results, extras, editable=False)
     header = {"scene": "saved", "serial": 0, "start": 0, "play": True, "layout": layout}
     return Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
         {name: "light-dark({}, {})".format(*COLORS[name]) for name in ("ink", "paper", "class0")},

@@ -99,7 +99,8 @@ export function paintAxes(context, spec, { box, x, y, xTicks, yTicks, title }, t
     const at = Math.round(x.pixel(value)) + 0.5;
     context.moveTo(at, box.top);
     context.lineTo(at, bottom);
-    context.fillText(label, at, bottom + 11 * zoom);
+    const room = context.canvas.width / devicePixelRatio - context.measureText(label).width / 2;
+    context.fillText(label, Math.min(at, room), bottom + 11 * zoom);
   }
   context.textAlign = "right";
   for (const { value, label } of yTicks) {

@@ -64,7 +64,7 @@ export class Captions {
     live(scene.formula, part("formula"));
     live(scene.probe, part("probe"));
     for (const name of ["headline", "status", "summary"]) setText(part(name), scene[name] ?? "");
-    part("status").dataset.tone = scene.tone;
+    part("status").dataset.tone = part("verdict").dataset.tone = scene.tone;
     // Reserve the most room that the formula will need, so that nothing jumps during playback.
     const longest = (scene.formula ?? []).reduce((a, b) => (b.length > a.length ? b : a), "");
     part("formula").parentElement.dataset.longest = longest;

@@ -15,8 +15,8 @@ export class Player {
     );
   }
 
-  load({ steps, labels }, time, playing) {
-    Object.assign(this, { steps, labels, last: steps.length - 1 });
+  load({ steps, labels, stepwise }, time, playing) {
+    Object.assign(this, { steps, labels, stepwise, last: steps.length - 1 });
     this.part("scrub").max = this.last;
     this.part("transport").classList.toggle("idle", !this.last);
     if (playing && time < this.last) this.playFrom(time);
@@ -62,7 +62,10 @@ export class Player {
   }
 
   stepBy(frames) {
-    this.restAt(Math.floor(this.time) + frames);
+    const frame = Math.floor(this.time) + frames;
+    // Python is about to send the steps around this one, so wait for those and skip none.
+    if (this.stepwise && !this.playing && Math.abs(this.steps[frame] - this.step) > 1) return;
+    this.restAt(frame);
   }
 
   toggle() {

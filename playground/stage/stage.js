@@ -1,5 +1,6 @@
 // The stage: takes each scene from Python and ties player, panels and editor together.
 
+import { Advice } from "./advice.js";
 import { Captions, setText } from "./captions.js";
 import { Channel } from "./channel.js";
 import { keep, recall } from "./drafts.js";
@@ -51,6 +52,11 @@ class Stage {
     );
     this.toolbar = new Toolbar(part, this.editor, channel);
     part("undo").hidden = part("redo").hidden = !isLive;
+    this.advice = new Advice(
+      part,
+      (event) => this.editor.stroke || this.send(event),
+      () => this.markBusy(),
+    );
     this.captions = new Captions(part);
     part("picture").onclick = () =>
       savePicture([part("classes"), ...part("body").children], this.theme);
@@ -72,6 +78,7 @@ class Stage {
 
   dispose() {
     this.player.stop();
+    this.advice.cancel();
     this.listening.abort();
     this.resizer.disconnect();
   }
@@ -83,14 +90,19 @@ class Stage {
       this.send({ type: "recall", query: recall(header.recall) });
     this.recalled = header.recall;
     const isKept = !header.draft || keep(header.draft);
-    if (!body.length) return;
     const before = this.header;
+    if (!body.length) {
+      if (header.scene === before?.scene) this.advice.show(header); // the answer to its question
+      this.markBusy();
+      return;
+    }
     const scene = header.scene === before?.scene ? this.scene : await unpack(body);
     if (header !== this.latest) return;
     Object.assign(this, { scene, header });
     this.part("unsaved").textContent = isKept ? "" : scene.labels.unsaved;
     this.editor.update(scene, done);
     this.present(before);
+    this.advice.show(header);
     Object.assign(this.root.dataset, { scene: header.scene, points: scene.points });
     const hasNewView = before && header.view && header.view !== before.view;
     if (hasNewView && header.layout === "page") this.awaitView();
@@ -107,7 +119,9 @@ class Stage {
   }
 
   markBusy() {
-    this.root.ariaBusy = String(Boolean(channel.queue.length || this.revealing));
+    this.root.ariaBusy = String(
+      Boolean(channel.queue.length || this.revealing || this.advice.timer),
+    );
   }
 
   present(before) {

@@ -7,6 +7,8 @@ from playground.learn.network import Network
 from playground.learn.optimizers import Optimizer
 
 PAGE_BUDGET = 3_000_000
+DIAGNOSIS_BUDGET = 1_500_000  # for each search for an optimum, a certificate or a remedy
+DIAGNOSIS_CELLS = 4_000_000  # in any matrix that such a search builds
 STORED_WEIGHTS = 1_000_000  # θ is kept for every step
 FEWEST_STEPS = 15
 SLOWEST_STEP = 700_000

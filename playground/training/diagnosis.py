@@ -1,65 +1,158 @@
-"""Tell apart what the loop cannot: no minimum at all, and a bad place to have stopped."""
+"""How a run ended and what is wrong with it. Each finding is measured, not guessed."""
+
+import math
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
 from playground.learn import Array
 from playground.learn.losses import CrossEntropy
-from playground.learn.optimizers import OPTIMIZERS
-from playground.training import budget, loop
-from playground.training.loop import History, Outcome
-from playground.training.run import Run
-from playground.training.speedups import FastObjective
+from playground.training import loop
+from playground.training.optimum import SAME_COST
+from playground.training.separability import splits
 
-POOR_FIT = 0.1  # share of training points wrong at which a levelled-off run counts as stuck
+if TYPE_CHECKING:
+    from playground.training.run import Run
+
+Outcome = Literal["converged", "step_limit", "separable", "diverged", "stalled"]
+# In the order in which they are best mended. The first five are faults of the training itself.
+Trouble = Literal[
+    "diverged", "rose", "bounced", "crawled", "stalled", "poor", "overfit", "separable"
+]
+
+STUCK = 0.1  # share of training points wrong at which a levelled-off network has stalled
+UNFINISHED = 0.2  # share of the possible fall in J that a healthy run may leave
+RISE = 0.05  # share of a constant guess's J by which a healthy run's may go back up
+# Of the mistakes that always answering the commonest class makes, the share that is left.
+GOOD, POOR = 1 / 3, 0.7
 
 
-def diagnose(run: Run, objective: FastObjective) -> Outcome:
-    if run.outcome == "diverged":
-        return run.outcome
-    if run.loss.is_asymptotic and not objective.penalties and _is_separable(run, objective):
-        return "separable"
-    if objective.is_convex or not (run.outcome == "converged" or has_levelled_off(run.costs)):
-        return run.outcome
+def outcome(run: "Run") -> Outcome:
+    stop, cost = run.history.stop, run.costs[-1]
+    if stop == "diverged":
+        return "diverged"
+    if not run.settings.chosen_model.minimises_a_cost:
+        return "converged"
     if run.has_hidden_layers:
-        stuck = bool(run.wrong[~run.is_test].mean() > POOR_FIT)
-    else:  # a plateau, if a convex loss finds a far better θ
-        better = loop.solve(objective.with_loss(CrossEntropy()), steps=8).thetas[-1]
-        stuck = objective.cost(better) < 0.8 * run.costs[-1]
-    return "stalled" if stuck else run.outcome
+        return _of_network(run)
+    if (optimum := run.optimum).separable:
+        return "separable"
+    is_lowest = optimum.is_reached(cost) and run.lowest >= cost - SAME_COST
+    if is_lowest and (optimum.is_exact or (stop == "flat" and not optimum.is_checked)):
+        return "converged"
+    is_plateau = not run.loss.is_convex and run.lowest < 0.8 * cost and _has_levelled_off(run)
+    return "step_limit" if stop == "limit" and not is_plateau else "stalled"
 
 
-def _is_separable(run: Run, objective: FastObjective) -> bool:
-    is_solved = run.settings.chosen_optimizer.matrix == "hessian" and run.outcome == "converged"
-    if objective.is_convex and is_solved and not run.settings.start:
-        return runs_away(objective, run.history)  # its own steps are the evidence
-    if separates(objective, run.history.thetas[-1]):
-        return True
-    work = 20 * budget.step_work(OPTIMIZERS["newton"], run.network, objective.m)
-    affordable = objective.is_convex and work < budget.PAGE_BUDGET
-    return affordable and runs_away(objective, loop.solve(objective))
+def _of_network(run: "Run") -> Outcome:
+    objective, theta = run.objective(), run.history.thetas[-1]
+    if objective.may_lack_a_minimum and splits(objective, theta):
+        return "separable"
+    has_ended = run.history.stop != "limit"
+    if (has_ended or _has_levelled_off(run)) and run.wrong[~run.is_test].mean() > STUCK:
+        return "stalled"
+    return "converged" if has_ended else "step_limit"
 
 
-def separates(objective: FastObjective, theta: Array) -> bool:
-    """Is every point on its right side? Then any multiple of θ does better still."""
-    z = objective.network.scores(theta, objective.X)
-    return bool(objective.loss.margins(z, objective.y).min() > 0)
+def _has_levelled_off(run: "Run") -> bool:
+    """The last fifth gained under 1% on the fifth before, for want of slope and not of α."""
+    costs, fifth = run.costs, len(run.costs) // 5
+    if fifth < 20 or costs[-fifth:].min() <= 0.99 * costs[-2 * fifth : -fifth].min():
+        return False
+    return run.objective().slope(run.history.thetas[costs.argmin()]) < 0.01
 
 
-def runs_away(objective: FastObjective, newton_history: History) -> bool:
-    """Has cross-entropy no minimum, even if some points lie on the boundary itself?
-
-    Near a minimum, each Newton step gains next to nothing compared with the one before.
-    Without one, each keeps gaining a steady share of the one before, about 1/e.
-    """
-    if separates(objective, newton_history.thetas[-1]):
-        return True
-    gains = -np.diff(newton_history.costs[-4:])
-    return len(gains) == 3 and bool(
-        1e-13 < gains[-1] < 1e-6 and (gains[1:] > gains[:-1] / 20).all()
-    )
+def lowest(run: "Run") -> float:
+    """The lowest J that any weights are known to reach."""
+    known = float(run.costs.min())
+    if not run.has_theta or not run.settings.chosen_model.minimises_a_cost:
+        return known
+    if not run.loss.is_convex:  # a convex loss may lead to a better valley
+        objective = run.objective()
+        known = min(known, objective.cost(loop.solve(objective.with_loss(CrossEntropy()), 8)))
+    return min(known, run.optimum.lowest)
 
 
-def has_levelled_off(costs: Array) -> bool:
-    """Did the last fifth of a run gain under 1% on the fifth before it?"""
-    fifth = len(costs) // 5
-    return fifth >= 20 and bool(costs[-fifth:].min() > 0.99 * costs[-2 * fifth : -fifth].min())
+def constant_cost(run: "Run") -> float:
+    """J for a model that knows only how common each class is."""
+    counts = np.bincount(run.data.y[~run.is_test])
+    h, shares = run.loss.hypothesis, counts / counts.sum()
+    y = np.eye(len(counts))[:, -run.outputs :]
+    z = np.log(shares) if h.is_joint else np.array([h.inverse(p) for p in shares[-run.outputs :]])
+    return float(shares @ run.loss.value(np.tile(z, (len(y), 1)), y).sum(axis=1))
+
+
+class Fit(NamedTuple):
+    """How the last step's answers compare with always giving the commonest class."""
+
+    points: int
+    wrong: int
+    commonest: int  # its place among the classes
+    commonest_wrong: int
+    test_points: int
+    test_wrong: int
+
+    @classmethod
+    def of(cls, run: "Run", threshold: float = 0.5) -> "Fit":
+        wrong: Array = run.wrong
+        if threshold != 0.5:
+            wrong = run.decide(run.scores(run.data.points), threshold) != run.data.y
+        counts, tests = np.bincount(run.data.y[~run.is_test]), wrong[run.is_test]
+        points, mistakes = int(counts.sum()), int(wrong[~run.is_test].sum())
+        commonest = int(counts.argmax())
+        return cls(
+            points, mistakes, commonest, points - int(counts.max()), len(tests), int(tests.sum())
+        )
+
+    @property
+    def is_good(self) -> bool:
+        return self.wrong <= GOOD * self.commonest_wrong
+
+    @property
+    def is_poor(self) -> bool:
+        return self.wrong > POOR * self.commonest_wrong
+
+    @property
+    def is_worse_on_test(self) -> bool:
+        """By ten points in a hundred, and by more than chance would explain."""
+        if not self.test_points:
+            return False
+        gap = self.test_wrong / self.test_points - self.wrong / self.points
+        share = (self.wrong + self.test_wrong) / (self.points + self.test_points)
+        chance = math.sqrt(share * (1 - share) * (1 / self.points + 1 / self.test_points))
+        return gap >= max(0.1, 2.5 * chance)
+
+
+def training_trouble(run: "Run") -> Trouble | None:
+    """Whether the optimizer did its job."""
+    settings, costs = run.settings, run.costs
+    if settings.by_hand and settings.is_trained:
+        return None
+    if run.outcome in ("diverged", "converged"):
+        return "diverged" if run.outcome == "diverged" else None
+    if run.outcome == "stalled":
+        return "stalled"
+    constant, end = constant_cost(run), costs[-1]
+    rise, recent = RISE * constant, costs[-max(len(costs) // 10, 3) :]
+    if end > costs[0] + rise:
+        return "rose"
+    if (recent - np.minimum.accumulate(recent)).max() > rise and recent.mean() > run.lowest + rise:
+        return "bounced"
+    if run.has_hidden_layers:  # its minimum is unknown, so go by how much of the fall is left
+        return "crawled" if end > constant / 2 and not _has_levelled_off(run) else None
+    slack = max(UNFINISHED * (constant - run.lowest), rise)
+    return "crawled" if end > run.lowest + slack else None
+
+
+def fit_trouble(run: "Run", fit: Fit) -> Trouble | None:
+    """Whether the model does its job."""
+    if fit.is_poor:
+        return "poor"
+    # Too sure of its mistakes: on test points it costs more than knowing nothing would.
+    is_too_sure = fit.test_points and run.test_loss > max(constant_cost(run), 2 * run.costs[-1])
+    return "overfit" if fit.is_worse_on_test or is_too_sure else None
+
+
+def trouble(run: "Run") -> Trouble | None:
+    found = training_trouble(run) or fit_trouble(run, Fit.of(run))
+    return found or ("separable" if run.outcome == "separable" else None)

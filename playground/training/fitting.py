@@ -16,14 +16,20 @@ def fit(
     is_test: Array,
     budget: float | None = None,
     progress: Progress | None = None,
+    whole_or_nothing: bool = False,
 ) -> Run:
-    """Fit on the points that are not test points, within `budget` units of work if given."""
+    """Fit on the points that are not test points, within `budget` units of work if given.
+
+    With `whole_or_nothing`, a run that the budget is bound to cut short is refused at once.
+    """
     points, labels = data.points, data.y
     if is_test.any():
         points, labels = points[~is_test], labels[~is_test]
     _check_classes(data, labels)
     terms = chosen_terms(points.shape[1], settings.degree, settings.terms, settings.landmarks)
-    problem = Problem(settings, data, is_test, points, labels, terms, budget, progress)
+    problem = Problem(
+        settings, data, is_test, points, labels, terms, budget, progress, whole_or_nothing
+    )
     return settings.chosen_model.fit(problem)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from playground.learn import Array
 from playground.training.speedups import FastObjective, newton_from_subsample
 
-Outcome = Literal["converged", "step_limit", "separable", "diverged", "stalled"]
+Stop = Literal["flat", "limit", "diverged", "no_way_down"]
 Progress = Callable[[float], None]
 
 FLAT = 1e-6  # a gradient this small ends descent
@@ -20,12 +20,12 @@ class History(NamedTuple):
     thetas: Array  # (steps + 1, weights)
     costs: Array
     passes: Array  # over the data, up to each step
-    outcome: Outcome
+    stop: Stop
 
     @classmethod
     def of_one(cls, theta: Array, cost: float) -> "History":
         """For a fit that comes from a formula."""
-        return cls(theta[None], np.array([cost]), np.zeros(1), "converged")
+        return cls(theta[None], np.array([cost]), np.zeros(1), "flat")
 
 
 def minimise(
@@ -33,52 +33,42 @@ def minimise(
     start: Array,
     path: Iterator[Array],
     steps: int,
-    tolerance: float,
-    check_every: int = 1,
+    is_finished: Callable[[Array, int], bool],
     progress: Progress | None = None,
 ) -> History:
-    """Follow an optimizer's path for at most `steps` steps."""
+    """Follow an optimizer's path for at most `steps` steps. `is_finished` takes θ and its step."""
     with np.errstate(all="ignore"):  # overflow is an outcome here, not an accident
-        is_flat = _flatness_test(objective)
         # Copies, since an optimizer may change its θ in place.
         thetas, costs, passes = [start.copy()], [objective.cost(start)], [0.0]
-        outcome: Outcome = "step_limit"
+        stop: Stop = "limit"
         ceiling = min(EXPLODED * max(costs[0], 1), 1e300)
         for step in range(steps + 1):
-            if step % check_every == 0 and is_flat(thetas[-1], tolerance):
-                outcome = "converged"
+            if is_finished(thetas[-1], step):
+                stop = "flat"
                 break
             if step == steps:
                 break
-            theta = next(path, None)
-            if theta is None:  # the line search ran out of precision
-                outcome = "converged" if is_flat(thetas[-1], FLAT) else "stalled"
+            if (theta := next(path, None)) is None:
+                stop = "no_way_down"
                 break
             cost = objective.cost(theta)
             if not cost < ceiling:
-                outcome = "diverged"
+                stop = "diverged"
                 break
             thetas.append(theta.copy())
             costs.append(cost)
             passes.append(objective.passes)
             if progress:
                 progress(step / steps)
-    if outcome == "step_limit" and costs[-1] > 10 * max(costs[0], 1):
-        outcome = "diverged"
-    return History(np.array(thetas), np.array(costs), np.array(passes), outcome)
+    if stop == "limit" and costs[-1] > 10 * max(costs[0], 1):
+        stop = "diverged"
+    return History(np.array(thetas), np.array(costs), np.array(passes), stop)
 
 
-def _flatness_test(objective: FastObjective) -> Callable[[Array, float], bool]:
-    """Measure the gradient against each feature's size, so that units make no difference."""
-    sizes = np.ones(objective.network.size)
-    spread = np.sqrt(np.einsum("ij,ij->j", objective.X, objective.X) / objective.m)
-    objective.network.layers(sizes)[0][:] = np.where(spread > 0, spread, 1)
-    return lambda theta, tolerance: bool(
-        np.abs(objective.gradient(theta) / sizes).max() < tolerance
-    )
-
-
-def solve(objective: FastObjective, steps: int = 100) -> History:
-    """The minimum of a convex J, as exactly as it can be had."""
+def solve(objective: FastObjective, steps: int) -> Array:
+    """Where a few Newton steps from 0 lead."""
     zero = np.zeros(objective.network.size)
-    return minimise(objective, zero, newton_from_subsample(objective, zero), steps, EXACT)
+    path = newton_from_subsample(objective, zero)
+    return minimise(objective, zero, path, steps, lambda at, _: objective.slope(at) < EXACT).thetas[
+        -1
+    ]

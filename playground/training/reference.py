@@ -1,4 +1,7 @@
-"""The reference check: our run against its twin in scikit-learn."""
+"""The reference check: our run against its twin in scikit-learn.
+
+It reads our weights and how the loop stopped, but never our diagnosis, which it is there to check.
+"""
 
 import warnings
 from dataclasses import dataclass, replace
@@ -7,14 +10,25 @@ from typing import Literal
 import numpy as np
 
 from playground.learn import Array
-from playground.training import loop
-from playground.training.diagnosis import runs_away
+from playground.training.conditioning import robust_features
 from playground.training.loop import History
+from playground.training.optimum import SAME_COST
 from playground.training.run import BayesRule, Density, Run
+from playground.training.separability import margin_matrix
 
-Verdict = Literal["agrees", "not_there_yet", "no_optimum", "disagrees", "no_model", "declined"]
+Verdict = Literal[
+    "agrees",
+    "diverged",
+    "no_optimum",
+    "ours_lower",
+    "not_there_yet",
+    "theirs_lower",
+    "differs",
+    "no_model",
+    "declined",
+]
 SAME_PROBABILITY = 1e-4
-SAME_COST = 1e-7
+PROGRAMME_CELLS = 300_000  # beyond this, the linear programme would take seconds
 
 
 @dataclass(frozen=True)
@@ -32,10 +46,10 @@ def check(run: Run) -> Check:
             twin = run.settings.chosen_model.twin(run)
         except (ValueError, np.linalg.LinAlgError):
             return Check("declined")
-    if twin is None:
-        return Check("no_model")
-    estimator, answer = twin
-    theirs = _as_run(run, answer)
+        if twin is None:
+            return Check("no_model")
+        estimator, answer = twin
+        theirs = _as_run(run, answer)
     if not np.isfinite(theirs.costs[-1]):
         return Check("declined")
     points = run.data.points[~run.is_test]
@@ -45,23 +59,46 @@ def check(run: Run) -> Check:
 
 
 def _verdict(run: Run, theirs: Run, gap: float) -> Verdict:
-    unfinished = run.outcome in ("step_limit", "diverged", "stalled")
-    if run.outcome == "separable" or (unfinished and _has_no_minimum(run)):
+    if not run.settings.chosen_model.minimises_a_cost:
+        return "agrees" if gap <= SAME_PROBABILITY else "differs"
+    if run.history.stop == "diverged":
+        return "diverged"
+    if _has_no_minimum(theirs):
         return "no_optimum"
     excess = run.costs[-1] - theirs.costs[-1]
-    if gap <= SAME_PROBABILITY or (run.settings.is_trained and abs(excess) <= SAME_COST):
+    if gap <= SAME_PROBABILITY or abs(excess) <= SAME_COST:
         return "agrees"
-    can_go_on = unfinished or run.has_hidden_layers
-    return "not_there_yet" if can_go_on and excess > 0 else "disagrees"
+    if excess < 0:
+        return "ours_lower"
+    return "not_there_yet" if run.history.stop == "limit" else "theirs_lower"
 
 
-def _has_no_minimum(run: Run) -> bool:
-    objective = run.objective()
-    is_unbounded = objective.is_convex and run.loss.is_asymptotic and not objective.penalties
-    return is_unbounded and runs_away(objective, loop.solve(objective))
+def _has_no_minimum(theirs: Run) -> bool:
+    """By scikit-learn's own weights, or else by SciPy's linear programming."""
+    from scipy.optimize import linprog
+
+    objective = theirs.objective()
+    if not objective.may_lack_a_minimum:
+        return False
+    z = objective.forward(theirs.history.thetas[0])[1]
+    if theirs.loss.margins(z, objective.y).min() > 0:
+        return True
+    if theirs.has_hidden_layers or objective.m * theirs.network.size > PROGRAMME_CELLS:
+        return False
+    _, columns = robust_features(theirs.data.points[~theirs.is_test], theirs.features.terms)
+    for classifier in objective.classifiers():
+        if (A := margin_matrix(classifier, columns)) is None:
+            continue
+        A /= np.linalg.norm(A, axis=1, keepdims=True)
+        found = linprog(-A.sum(axis=0), -A, np.zeros(len(A)), bounds=(-1, 1))
+        if found.success and -found.fun > 0.5 and (A @ found.x).min() > -1e-9:
+            return True
+    return False
 
 
 def _as_run(run: Run, answer: Array | Density) -> Run:
+    # The start is ours, and so would be wrongly shown as its first step.
+    run = replace(run, settings=run.settings.updated({"start": ()}), known_optimum=None)
     if isinstance(answer, np.ndarray):
         return replace(run, history=History.of_one(answer, run.objective().cost(answer)))
     theirs = replace(run, scorer=BayesRule(answer, (run.scorer.sizes[0], run.outputs)))

@@ -14,7 +14,9 @@ from playground.learn.features import Features
 from playground.learn.hypotheses import Hypothesis, against_first
 from playground.learn.losses import Loss, targets
 from playground.learn.network import Network
-from playground.training.loop import History, Outcome
+from playground.training import diagnosis
+from playground.training.loop import History
+from playground.training.optimum import Optimum, find_optimum
 from playground.training.speedups import FastObjective
 
 if TYPE_CHECKING:
@@ -50,6 +52,7 @@ class Run:
     loss: Loss
     history: History
     out_of_work: bool = False  # it stopped short of the steps asked for, to stay interactive
+    known_optimum: Optimum | None = None  # if training has had to find it already
 
     def __repr__(self) -> str:
         return f"<Run: {self.settings.model}, {self.outcome}, J = {self.costs[-1]:.6g}>"
@@ -59,9 +62,25 @@ class Run:
         """J at the start and after each step."""
         return self.history.costs
 
-    @property
-    def outcome(self) -> Outcome:
-        return self.history.outcome
+    @cached_property
+    def optimum(self) -> Optimum:
+        """For a model that is trained and has no hidden layers."""
+        if self.known_optimum:
+            return self.known_optimum
+        best, points = self.history.thetas[self.costs.argmin()], self.data.points[~self.is_test]
+        return find_optimum(self.objective(), best, self.features, points)
+
+    @cached_property
+    def lowest(self) -> float:
+        return diagnosis.lowest(self)
+
+    @cached_property
+    def outcome(self) -> diagnosis.Outcome:
+        return diagnosis.outcome(self)
+
+    @cached_property
+    def trouble(self) -> diagnosis.Trouble | None:
+        return diagnosis.trouble(self)
 
     @property
     def steps(self) -> int:
@@ -118,7 +137,10 @@ class Run:
         return self.weights_at(-1)
 
     def weights_at(self, steps: Steps) -> Array:
-        return self.in_own_units(self.history.thetas[steps])
+        weights = self.in_own_units(self.history.thetas[steps])
+        if self.settings.start and self.settings.is_trained:  # as typed, with no rounding added
+            weights[np.asarray(steps) % len(self.costs) == 0] = self.settings.start
+        return weights
 
     def in_own_units(self, thetas: Array) -> Array:
         first, *others = self.network.layers(thetas)
@@ -185,6 +207,11 @@ class Run:
         """At the last step, with no penalty."""
         X, y = self.design(test)
         return float(self.loss.value(self.raw_scores(X), y).sum() / len(X))
+
+    @cached_property
+    def test_loss(self) -> float:
+        with np.errstate(all="ignore"):
+            return float(np.nan_to_num(self.mean_loss(test=True), nan=1e300, posinf=1e300))
 
     def objective(self) -> FastObjective:
         """The J that was minimised."""

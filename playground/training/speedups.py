@@ -1,7 +1,7 @@
 """Quicker forms of what learn/ says plainly. Each is tested against the plain one."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
@@ -104,6 +104,27 @@ class FastObjective(Objective):
             total += A @ A.T  # NumPy sees that this is symmetric, and does half the work
         return np.asarray(total)
 
+    def weighted_root(self, c: Array) -> Array:
+        blocks = (slice(start, start + BLOCK) for start in range(0, self.m, BLOCK))
+        roots = [np.linalg.qr(self.X[b] * np.sqrt(c[b])[:, None], mode="r") for b in blocks]
+        return (
+            np.vstack(roots) if len(roots) == 1 else np.asarray(np.linalg.qr(np.vstack(roots), "r"))
+        )
+
+    @cached_property
+    def feature_sizes(self) -> Array:
+        return np.sqrt(np.einsum("ij,ij->j", self.X, self.X) / self.m)
+
+    @cached_property
+    def _weight_sizes(self) -> Array:
+        sizes = np.ones(self.network.size)
+        self.network.layers(sizes)[0][:] = np.where(self.feature_sizes > 0, self.feature_sizes, 1)
+        return sizes
+
+    def slope(self, theta: Array) -> float:
+        """The gradient's largest part against its feature's size, so that units do not count."""
+        return float(np.abs(self.gradient(theta) / self._weight_sizes).max())
+
     def on_batch(self, rows: Array) -> Objective:
         self.passes += len(rows) / self.m
         return super().on_batch(rows)
@@ -113,6 +134,13 @@ class FastObjective(Objective):
         rows = np.sort((evenly_spread(np.arange(m)) * self.m).astype(int))
         X, y = self.X.T.take(rows, axis=1).T, self.y.T.take(rows, axis=1).T
         return FastObjective(self.network, self.loss, X, y, self.penalties)
+
+    def classifiers(self) -> list["FastObjective"]:
+        """Outputs that do not share their probability are problems apart, whose costs add up."""
+        if self.y.shape[1] == 1 or self.loss.hypothesis.is_joint:
+            return [self]
+        one = FastNetwork((self.network.sizes[0], 1))
+        return [FastObjective(one, self.loss, self.X, y[:, None], self.penalties) for y in self.y.T]
 
     def with_loss(self, loss: Loss) -> "FastObjective":
         return FastObjective(self.network, loss, self.X, self.y, self.penalties)

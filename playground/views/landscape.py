@@ -20,7 +20,7 @@ class LandscapeView(View):
     needs = TRAINING
     needs_room = False
 
-    def extras(self, results: Results, run: Run) -> Extras:
+    def extras(self, results: Results, run: Run, step: int) -> Extras:
         return Extras(panel=landscape_panel)
 
     def show(self, moment: Moment) -> list[Element]:

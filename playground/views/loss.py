@@ -28,7 +28,7 @@ class LossPerPoint(View):
     }
     follows_playhead = True
 
-    def extras(self, results: Results, run: Run) -> Extras:
+    def extras(self, results: Results, run: Run, step: int) -> Extras:
         training = np.flatnonzero(~run.is_test)
         return Extras(picked_row=int(training[min(results.settings.point, len(training)) - 1]))
 

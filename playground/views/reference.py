@@ -21,7 +21,7 @@ class ReferenceCheck(View):
             return None
         return text("reference.working"), lambda: results.check(run)
 
-    def extras(self, results: Results, run: Run) -> Extras:
+    def extras(self, results: Results, run: Run, step: int) -> Extras:
         check = results.finished_check
         return Extras(reference=check.run if check else None)
 
@@ -32,6 +32,7 @@ class ReferenceCheck(View):
         shown: list[Element] = [Text(words, "success" if check.verdict == "agrees" else "verdict")]
         if check.run:
             shown += [Text(text("reference.network"))] * run.has_hidden_layers
+            shown += [Text(text("reference.shifted"))] * (run.has_theta and run.hypothesis.is_joint)
             shown.append(_table(results, run, check.run, check.estimator))
         return shown
 
@@ -42,7 +43,7 @@ def _table(results: Results, ours: Run, theirs: Run, estimator: str) -> TextTabl
     if ours.has_theta:
         thetas = [np.atleast_2d(run.theta) for run in runs]
         if ours.hypothesis.is_joint:
-            thetas = [theta - theta.mean(axis=0) for theta in thetas]  # only differences count
+            thetas[1] = thetas[1] + (thetas[0] - thetas[1]).mean(axis=0)
         features = feature_names(results, ours)
         for k, j in list(np.ndindex(thetas[0].shape))[:MOST_ROWS]:
             owner = "" if ours.is_binary else results.sample.name_of(k) + " "

@@ -13,10 +13,11 @@ from playground.learn import Array
 from playground.learn.features import symbol
 from playground.learn.network import Network, layer_gradient
 from playground.learn.objective import Objective
+from playground.scene.extras import Extras
 from playground.scene.names import unit_name
 from playground.text import text
 from playground.text.numbers import number, numbers
-from playground.training.models.discriminative import batch_rows, rates
+from playground.training.models.discriminative import batch_rows, optimizer_path, rates
 from playground.training.run import Run
 from playground.views.view import TRAINING, Moment, View
 
@@ -34,6 +35,9 @@ class OneStep(View):
     def is_offered(self, results: Results) -> bool:
         return super().is_offered(results) and not results.settings.by_hand
 
+    def extras(self, results: Results, run: Run, step: int) -> Extras:
+        return Extras(around=step - step % 10)
+
     def show(self, moment: Moment) -> list[Element]:
         results, run, step, _ = moment
         output = min(max(results.settings.focus - 1, 0), run.outputs - 1)
@@ -42,8 +46,30 @@ class OneStep(View):
         rows = np.arange(whole.m) if batches is None else next(islice(batches, step, None))
         batch = whole.on_batch(rows)
         with np.errstate(all="ignore"):
-            tables = [_points(run, batch, rows, step, output), _update(run, batch, step, output)]
-        return [Row(tables, "tables", "medium"), Text(_notes(run, step, output)), _code(run)]
+            variables = _variables(results, run, step)
+            update = _update(run, batch, variables, step, output)
+            tables = [_points(run, batch, rows, step, output), update]
+        notes = _notes(run, step, output, variables)
+        return [Row(tables, "tables", "medium"), Text(notes), _code(run)]
+
+
+def _variables(results: Results, run: Run, step: int) -> dict[str, Any]:
+    """The optimizer's own variables as it takes this step, found by running it again."""
+    names = run.settings.chosen_optimizer.variables
+    if not names or step == run.steps:
+        return {}
+    # Newton's method remembers nothing, so it can begin at the step itself.
+    first = step if "H" in names and step else 0
+    start, objective = run.history.thetas[first].copy(), run.objective()
+    optimizer = run.settings.chosen_optimizer.path
+    path: Any = (
+        optimizer(objective, start) if first else optimizer_path(run.settings, objective, start)
+    )
+    for taken in range(first, step + 1):
+        next(path, None)
+        results.progress((taken - first) / (step + 1))
+    known = inspect.getgeneratorlocals(path.gi_yieldfrom or path)
+    return {name: known[name] for name in names if name in known}
 
 
 def _points(run: Run, batch: Objective, rows: Array, step: int, output: int) -> TextTable:
@@ -69,7 +95,9 @@ def _points(run: Run, batch: Objective, rows: Array, step: int, output: int) -> 
     return TextTable(text("step.points", step=f"{step:,}"), header, lines)
 
 
-def _update(run: Run, batch: Objective, step: int, output: int) -> TextTable:
+def _update(
+    run: Run, batch: Objective, variables: dict[str, Any], step: int, output: int
+) -> TextTable:
     network, theta = run.network, run.history.thetas[step]
 
     def row(name: str, values: Array) -> list[str]:
@@ -80,21 +108,37 @@ def _update(run: Run, batch: Objective, step: int, output: int) -> TextTable:
         rows.append(row(penalty.gradient_formula, penalty.gradient(network.penalised * theta)))
     rows.append(row(text("step.gradient"), batch.gradient(theta)))
     if step < run.steps:
+        shown = network.layers(np.arange(network.size))[-1][output, :SHOWN_WEIGHTS]
+        for name, value in variables.items():
+            if np.ndim(value) == 2:
+                rows += [
+                    row(text("step.row", name=name, row=symbol("θ", j)), value[at])
+                    for j, at in enumerate(shown)
+                ]
+            elif np.ndim(value):
+                rows.append(row(name, value))
         after, move = run.history.thetas[step + 1], text("step.move")
         if formula := run.settings.chosen_optimizer.move_formula:
             move = f"{formula}, α = {number(next(islice(rates(run.settings), step, None)))}"
+        elif (direction := variables.get("direction")) is not None:
+            length = (after - theta) @ direction / (direction @ direction)
+            move = text("step.along", length=number(length))
+        elif given := [(name, value) for name, value in variables.items() if not np.ndim(value)]:
+            move += "".join(f", {name} = {number(value)}" for name, value in given)
         rows += [row(move, after - theta), row(text("step.next"), after)]
     header = ["", *(symbol("θ", j) for j in range(len(rows[0]) - 1))]
     return TextTable(text("step.update"), header, rows)
 
 
-def _notes(run: Run, step: int, output: int) -> str:
+def _notes(run: Run, step: int, output: int, variables: dict[str, Any]) -> str:
     sizes = run.network.sizes
     notes = [text("step.scaled")] if run.settings.scale and run.has_theta else []
     if run.has_hidden_layers or run.outputs > 1:
         notes.append(text("step.one_unit", name=unit_name(run, len(sizes) - 1, output)))
     if sizes[-2] + 1 > SHOWN_WEIGHTS:
         notes.append(text("step.first_weights", count=SHOWN_WEIGHTS))
+    if step < run.steps and run.settings.chosen_optimizer.variables and not variables:
+        notes.append(text("step.subsample"))
     return " ".join([*notes, text("step.last" if step == run.steps else "step.hint")])
 
 

@@ -24,7 +24,7 @@ class Threshold(View):
     }
     follows_playhead = True
 
-    def extras(self, results: Results, run: Run) -> Extras:
+    def extras(self, results: Results, run: Run, step: int) -> Extras:
         return Extras(threshold=results.settings.threshold)
 
     def show(self, moment: Moment) -> list[Element]:

@@ -23,6 +23,10 @@ class Moment(NamedTuple):
     dark: bool  # is the page?
 
 
+def _step(run: Run, rest: int | None) -> int:
+    return run.steps if rest is None else min(rest, run.steps)
+
+
 class View(ABC):
     needs: ClassVar[Needs] = {}
     follows_playhead = False
@@ -33,7 +37,7 @@ class View(ABC):
     @abstractmethod
     def show(self, moment: Moment) -> Sequence[Element]: ...
 
-    def extras(self, results: Results, run: Run) -> Extras:
+    def extras(self, results: Results, run: Run, step: int) -> Extras:
         """What it adds to the stage."""
         return NO_EXTRAS
 
@@ -48,18 +52,19 @@ class View(ABC):
         """A view stays open through changes, so it may find a run that it does not suit."""
         return next((text(key) for key, is_met in self.needs.items() if not is_met(results)), "")
 
-    def stage_extras(self, results: Results) -> Extras:
+    def stage_extras(self, results: Results, rest: int | None = None) -> Extras:
         run = results.run
-        return self.extras(results, run) if run and not self.unmet_need(results) else NO_EXTRAS
+        if not run or self.unmet_need(results):
+            return NO_EXTRAS
+        return self.extras(results, run, _step(run, rest))
 
     def elements(self, results: Results, rest: int | None, dark: bool) -> Sequence[Element]:
         if not (run := results.run):
             return []
         if need := self.unmet_need(results):
             return [Text(need)]
-        step = run.steps if rest is None else min(rest, run.steps)
         try:
-            return self.show(Moment(results, run, step, dark))
+            return self.show(Moment(results, run, _step(run, rest), dark))
         except InputError as fault:
             return [Text(str(fault))]
 

@@ -6,7 +6,7 @@ from playground.elements.content import Element, Row, TextTable
 from playground.experiment.results import Results
 from playground.learn import Array
 from playground.learn.generative import Bernoulli, Gaussians, class_moments
-from playground.scene.names import term_names, unit_name
+from playground.scene.names import class_names, term_names, unit_name
 from playground.text import text
 from playground.text.numbers import chance, number, numbers, weight
 from playground.training.models.generative import Generative
@@ -28,15 +28,11 @@ class Weights(View):
         return [Row(tables, "tables", "large")]
 
 
-def _class_names(results: Results) -> list[str]:
-    return [results.sample.name_of(k) for k in range(len(results.sample.present))]
-
-
 def _weights(results: Results, run: Run, step: int) -> list[TextTable]:
     key = "weights.caption" if run.settings.is_trained else "weights.derived"
     caption, sources = text(key, step=f"{step:,}"), feature_names(results, run)
     if run.has_theta:
-        header = ["θ"] if run.is_binary else _class_names(results)
+        header = ["θ"] if run.is_binary else class_names(run)
         columns = zip(sources, np.atleast_2d(run.theta_at(step)).T, strict=True)
         rows = [[name, *map(weight, row)] for name, row in columns]
         return [TextTable(caption, ["", *header], rows)]
@@ -53,16 +49,16 @@ def _weights(results: Results, run: Run, step: int) -> list[TextTable]:
 
 def _generative(results: Results, run: Run, shape: str) -> list[TextTable]:
     training, terms, density = ~run.is_test, term_names(run), run.density
-    header = ["", *_class_names(results)]
+    header = ["", *class_names(run)]
     features = run.features.plain(run.data.points[training])[:, 1:]
     priors, means, covariances = class_moments(features, run.data.y[training], shape)
     has_matrix = shape != "diagonal" and len(terms) <= 4
     rows = [[text("bayes_table.prior"), *map(number, priors)]]
     for j, term in enumerate(terms[:MOST_ROWS]):
         if isinstance(density, Bernoulli):
-            is_flag = np.isin(features[:, j], (0, 1)).all()
-            event = f"{term} = 1" if is_flag else f"{term} > {number(density.cuts[j])}"
-            name = text("bayes_table.given", event=event)
+            name = text(
+                "bayes_table.given", event=_event(term, features[:, j], density.cuts[j], True)
+            )
             rows.append([name, *map(number, density.probabilities[:, j])])
             continue
         rows.append([text("bayes_table.mean", name=term), *map(number, means[:, j])])
@@ -74,12 +70,24 @@ def _generative(results: Results, run: Run, shape: str) -> list[TextTable]:
     tables = [TextTable(text("bayes_table.caption"), header, rows)]
     if shape == "diagonal" and isinstance(density, Bernoulli | Gaussians):
         at = run.data.points[:1] if results.probe is None else results.probe
-        tables.append(_bayes_rule(run, density, header, priors, at))
+        tables.append(_bayes_rule(run, density, header, priors, features, at))
     return tables
 
 
+def _event(term: str, values: Array, cut: float, is_above: bool) -> str:
+    """What Bernoulli naive Bayes sees of a feature."""
+    if np.isin(values, (0, 1)).all():
+        return f"{term} = {int(is_above)}"
+    return f"{term} {'>' if is_above else '≤'} {number(cut)}"
+
+
 def _bayes_rule(
-    run: Run, density: Bernoulli | Gaussians, header: list[str], priors: Array, at: Array
+    run: Run,
+    density: Bernoulli | Gaussians,
+    header: list[str],
+    priors: Array,
+    features: Array,
+    at: Array,
 ) -> TextTable:
     with np.errstate(all="ignore"):  # a probe far away may overflow; the table then shows a dash
         values = run.features.plain(at)[0, 1:]
@@ -87,10 +95,12 @@ def _bayes_rule(
         factors = density.factors(run.features(at)[0, 1:]) / run.features.spread[1:]
         product = priors * np.nanprod(factors, axis=1)
     rows = [[text("bayes_table.prior"), *map(number, priors)]]
-    for term, value, factor in list(zip(term_names(run), values, factors.T, strict=True))[
-        :MOST_ROWS
-    ]:
-        name = text("bayes_table.given", event=f"{term} = {number(value)}")
+    for j, (term, factor) in enumerate(zip(term_names(run)[:MOST_ROWS], factors.T, strict=False)):
+        if isinstance(density, Bernoulli):
+            event = _event(term, features[:, j], density.cuts[j], values[j] > density.cuts[j])
+            name = text("bayes_table.given", event=event)
+        else:
+            name = text("bayes_table.density", event=f"{term} = {number(values[j])}")
         rows.append([f"× {name}", *map(number, factor)])
     rows.append([text("bayes_table.product"), *map(number, product)])
     rows.append([text("bayes_table.posterior"), *map(chance, run.predict_proba(at)[0])])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
@@ -18,9 +18,9 @@ from playground.learn.objective import batches
 from playground.learn.optimizers import normal_equations
 from playground.training import budget, loop
 from playground.training.design import design_matrix
-from playground.training.diagnosis import diagnose
-from playground.training.loop import History, Progress
+from playground.training.loop import History
 from playground.training.models.model import Model, Problem
+from playground.training.optimum import Optimum, find_optimum
 from playground.training.run import Run
 from playground.training.speedups import FastNetwork, FastObjective, fast_path
 
@@ -70,7 +70,7 @@ class Discriminative(Model):
         return {name for name, is_used in used.items() if is_used}
 
     def fit(self, problem: Problem) -> Run:
-        settings, data, is_test, points, labels, terms, allowance, progress = problem
+        settings, data, is_test, points, labels, terms, allowance, progress, is_whole = problem
         penalties = settings.penalties(len(points))
         # A penalty acts on the features as named, so only without one may the origin move.
         features, X = design_matrix(points, terms, settings.scale, recentre=not penalties)
@@ -88,14 +88,48 @@ class Discriminative(Model):
 
         asked = 0 if settings.by_hand else settings.total_steps
         steps = int(min(asked, _most_steps(settings, objective, allowance))) if asked else 0
+        if is_whole and steps < asked and (settings.has_rate or steps <= budget.FEWEST_STEPS):
+            raise InputError.of("too_much_work")
         start = _start(settings, objective, features)
-        history = _train(settings, objective, start, steps, progress)
+        finish = _Finish(settings, objective, features, points)
+        path = optimizer_path(settings, objective, start)
+        history = loop.minimise(objective, start, path, steps, finish, progress)
         out_of_work = len(history.costs) - 1 == steps < asked
-        run = Run(settings, data, is_test, features, network, loss, history, out_of_work)
-        outcome = diagnose(run, objective) if steps else run.outcome
-        if outcome == run.outcome:
-            return run
-        return replace(run, history=history._replace(outcome=outcome))
+        return Run(
+            settings, data, is_test, features, network, loss, history, out_of_work, finish.optimum
+        )
+
+
+@dataclass
+class _Finish:
+    """Ends a run where the gradient is flat, unless J is known to go lower."""
+
+    settings: "Settings"
+    objective: FastObjective
+    features: Features
+    points: Array
+    optimum: Optimum | None = None
+    tolerance: float = field(init=False)
+    has_batches: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.tolerance = loop.FLAT if self.settings.has_rate else loop.EXACT
+        self.has_batches = batch_rows(self.settings, self.objective.m) is not None
+
+    def __call__(self, theta: Array, step: int) -> bool:
+        objective = self.objective
+        if self.has_batches and step:  # a full gradient would cost more than the batches save
+            return False
+        slope, passes = objective.slope(theta), objective.passes
+        is_finished = slope < self.tolerance
+        if is_finished and objective.network.is_linear:
+            self.optimum = self.optimum or find_optimum(
+                objective, theta, self.features, self.points
+            )
+            is_finished = self.optimum.is_reached(objective.cost(theta))
+            objective.gradient(theta)
+        objective.passes = 0 if self.has_batches else passes  # only the optimizer's own count
+        return is_finished
 
 
 def batch_rows(settings: "Settings", m: int) -> Iterator[Array] | None:
@@ -137,22 +171,12 @@ def _start(settings: "Settings", objective: FastObjective, features: Features) -
     return theta
 
 
-def _train(
-    settings: "Settings",
-    objective: FastObjective,
-    start: Array,
-    steps: int,
-    progress: Progress | None,
-) -> History:
+def optimizer_path(settings: "Settings", objective: FastObjective, start: Array) -> Iterator[Array]:
     optimizer = fast_path(settings.chosen_optimizer)
-    tolerance, check_every = loop.FLAT, 1
     if not settings.has_rate:
-        path, tolerance = optimizer(objective, start), loop.EXACT
-    elif (rows := batch_rows(settings, objective.m)) is None:
-        path = optimizer(objective.gradient, start, rates(settings))
-    else:
-        path = optimizer(
-            lambda theta: objective.on_batch(next(rows)).gradient(theta), start, rates(settings)
-        )
-        check_every = steps + 1  # a full gradient would cost more than the batches save
-    return loop.minimise(objective, start, path, steps, tolerance, check_every, progress)
+        return optimizer(objective, start)
+    if (rows := batch_rows(settings, objective.m)) is None:
+        return optimizer(objective.gradient, start, rates(settings))
+    return optimizer(
+        lambda theta: objective.on_batch(next(rows)).gradient(theta), start, rates(settings)
+    )

@@ -27,6 +27,7 @@ class Problem(NamedTuple):
     terms: tuple[Term, ...]
     budget: float | None
     progress: Progress | None
+    whole_or_nothing: bool
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -46,6 +46,7 @@ async def lesson(server: Server, *others) -> tuple[list[float], list[str], float
             while due < end:
                 await asyncio.sleep(due - time.monotonic())
                 times.append(await visitor.change())
+                await visitor.ask_for_advice()
                 due += PAUSE
             errors.extend(visitor.errors)
 

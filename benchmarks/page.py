@@ -26,12 +26,13 @@ from tests.driver import App, Server, launch
 # From the release of the button or key to the frame that first shows a change in `node`.
 STOPWATCH = """(node, watch) => {
     const read = () => watch ? node.querySelector(watch)?.textContent : node.dataset.scene;
-    const before = read();
+    let before = read();
     window.lap = new Promise((done, fail) => {
         setTimeout(() => fail("The picture did not change"), 30000);
         let start;
         addEventListener("pointerup", up => (start = up.timeStamp), {once: true, capture: true});
         const observer = new MutationObserver(() => {
+            before = read() ? before : "";
             if (!read() || read() === before) return;
             observer.disconnect();
             requestAnimationFrame(() => done(performance.now() - start));
@@ -107,8 +108,19 @@ def default_change(app: Visitor, baseline: float) -> None:
     ours = app.click_time(repeats=repeats)
     row("Click to new picture, rings", ours, "ms", most=100)
     row("  sooner than Plotly frames", baseline / ours, "×", least=5, note=f"{baseline:.0f} ms")
-    row("Server CPU for that change", 1000 * (app.cpu() - cpu) / repeats, "ms", most=40)
+    row(
+        "Server CPU for that change and its remedy",
+        1000 * (app.cpu() - cpu) / repeats,
+        "ms",
+        most=40,
+    )
     row("Sent for that change", (app.received - received) / repeats / 1000, "kB", most=120)
+    remedies = []
+    for _ in range(5):
+        app.stage.evaluate(STOPWATCH, '[data-testid="remedy"]')
+        app.press("resample")
+        remedies.append(app.page.evaluate("window.lap"))
+    row("Click to its remedy", statistics.median(remedies), "ms", most=500)
     row(
         "Click to new picture, rings at degree 2",
         app.open("dataset=rings&degree=2").click_time(),

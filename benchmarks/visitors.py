@@ -32,18 +32,20 @@ class Visitor:
     async def __aexit__(self, *_: object) -> None:
         await self.socket.close()
 
-    async def send(self, *states: WidgetState) -> None:
+    async def send(self, *states: WidgetState, fragment: str = "") -> None:
         message = BackMsg()
         message.rerun_script.query_string = self.query
+        message.rerun_script.fragment_id = fragment
         message.rerun_script.widget_states.widgets.extend(states)
         message.rerun_script.cached_message_hashes.extend(self.cached)
         await self.socket.send(message.SerializeToString())
 
-    async def rerun(self, *states: WidgetState) -> float:
+    async def rerun(self, *states: WidgetState, fragment: str = "") -> float:
         """Seconds until the whole page has been answered."""
         start = time.perf_counter()
-        await self.send(*states)
-        self.widgets = {name: each for name, each in self.widgets.items() if name == "stage"}
+        await self.send(*states, fragment=fragment)
+        if not fragment:
+            self.widgets = {name: each for name, each in self.widgets.items() if name == "stage"}
         async with asyncio.timeout(90):
             while True:
                 message = ForwardMsg.FromString(await self.socket.recv())
@@ -68,6 +70,7 @@ class Visitor:
             if name == "stage_code":
                 self.cached.add(message.hash)
             if name == "stage":
+                self.fragment = message.delta.fragment_id
                 self.header = json.loads(
                     element.bytes[4 : 4 + struct.unpack_from("<I", element.bytes)[0]]
                 )
@@ -85,23 +88,26 @@ class Visitor:
             state.string_array_value.data.append(getattr(option, "content", option))
         return state
 
-    def draw(self) -> WidgetState:
+    def event(self, **event: object) -> WidgetState:
         self.events += 1
-        point = [round(self.random.uniform(0, 2), 2) for _ in range(2)] + [self.events % 2]
-        event = {
-            "type": "edit",
-            "number": self.events,
-            "stroke": self.events,
-            "live": False,
-            "ranges": [[0, 1], [0, 1]],
-            "points": {1_000_000 + self.events: point},
-            "handles": {},
-        }
-        batch = [{"event": "events", "value": {"client": "bench", "events": [event]}}]
+        batch = {"client": "bench", "events": [event | {"number": self.events}]}
         return WidgetState(
             id=f"$$STREAMLIT_INTERNAL_KEY_{self.widgets['stage'].id}__events",
-            json_trigger_value=json.dumps(batch),
+            json_trigger_value=json.dumps([{"event": "events", "value": batch}]),
         )
+
+    def draw(self) -> WidgetState:
+        point = [round(self.random.uniform(0, 2), 2) for _ in range(2)] + [self.random.randrange(2)]
+        added = {1_000_000 + self.events: point}
+        fixed = {"live": False, "ranges": [[0, 1], [0, 1]], "handles": {}}
+        return self.event(type="edit", stroke=self.events, points=added, **fixed)
+
+    async def ask_for_advice(self) -> None:
+        """As the stage does, a moment after the picture of a run that went badly."""
+        if self.header["advice"] == "due":
+            await asyncio.sleep(0.2)
+            asking = self.event(type="ask", scene=self.header["scene"])
+            await self.rerun(asking, fragment=self.fragment)
 
     async def change(self) -> float:
         """One of the things that a student does, never the same twice."""

@@ -84,7 +84,7 @@ def separates(X, y):
     A = linalg.orth(A, 1e-12)
     exact = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
     best = optimize.linprog(-A.sum(axis=0), -A, np.zeros(len(A)), bounds=(-1, 1), options=exact)
-    return -best.fun > 0.5
+    return -best.fun > 0.5 and (A @ best.x).min() > -1e-11
 
 
 def losses(is_linear, z, y):

@@ -10,7 +10,7 @@ from playground.experiment.changes import change
 from playground.experiment.ideas import IDEAS, Idea
 from playground.learn.losses import targets
 from playground.training import budget
-from playground.training.diagnosis import Fit, training_trouble
+from playground.training.diagnosis import Fit
 from playground.training.fitting import fit
 from playground.training.loop import Progress
 from playground.training.run import Run
@@ -95,7 +95,7 @@ def _helps(old: Run, new: Run) -> bool:
         return after.wrong <= 0.7 * before.wrong and is_no_worse_on_test
     if new.trouble == "overfit" and not is_no_worse_on_test:
         return False
-    has_finished = not training_trouble(new) and new.costs[-1] < old.costs[-1]
+    has_finished = not new.training_trouble and new.costs[-1] < old.costs[-1]
     if has_finished and old.trouble in OVERSHOOTING:
         return True
     return _error(new) < (1 if has_finished else 0.8) * _error(old)
@@ -130,4 +130,4 @@ def _is_cured(old: Run, new: Run) -> bool:
         return new.trouble in (None, "separable", "crawled") and Fit.of(new).is_good
     if old.has_hidden_layers:
         return new.trouble in (None, "separable") and Fit.of(new).is_good
-    return not training_trouble(new)
+    return not new.training_trouble

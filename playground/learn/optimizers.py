@@ -150,19 +150,25 @@ def newton_direction_from_root(
     objective: Objective, theta: Array, root: Array, least: float = 1e-13
 ) -> tuple[Array, int]:
     """−(RᵀR)⁻¹δ, and the number of directions that it leaves out as too weak to measure."""
-    outputs, n = objective.y.shape[1], objective.X.shape[1]
-    free, shared = np.eye(len(theta)), np.zeros(len(theta))
-    if objective.loss.hypothesis.is_joint:  # only differences count, so drop what all classes share
-        free = np.kron(np.linalg.svd(np.ones((1, outputs)))[2][1:].T, np.eye(n))
-        shared = np.tile(theta.reshape(outputs, n).mean(axis=0), outputs)
-    root, delta = root @ free, objective.gradient(theta) @ free
+    outputs, delta = objective.y.shape[1], objective.gradient(theta)
+    if not objective.loss.hypothesis.is_joint:
+        step, left_out = _solve_by_root(root, delta, least)
+        return -step, left_out
+    # Only differences between the classes count, so move in those and drop what they share.
+    free = np.linalg.svd(np.ones((1, outputs)))[2][1:]
+    root, delta = free @ root.reshape(len(root), outputs, -1), free @ delta.reshape(outputs, -1)
+    step, left_out = _solve_by_root(root.reshape(len(root), -1), delta.ravel(), least)
+    shared = theta.reshape(outputs, -1).mean(axis=0)
+    return -(free.T @ step.reshape(delta.shape) + shared).ravel(), left_out
+
+
+def _solve_by_root(root: Array, delta: Array, least: float) -> tuple[Array, int]:
     scale = np.linalg.norm(root, axis=0)
     scale[scale < 1e-100] = 1
     _, values, vectors = np.linalg.svd(root / scale, full_matrices=False)
     kept = values > least * values[0]
     values, vectors = values[kept], vectors[kept]
-    step = (vectors @ (delta / scale) / values**2) @ vectors / scale
-    return -free @ step - shared, len(delta) - len(values)
+    return (vectors @ (delta / scale) / values**2) @ vectors / scale, len(delta) - len(values)
 
 
 def _unit_step(delta: Array) -> float:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from playground.scene.names import class_names
 from playground.text import text
 from playground.text.numbers import number, percent
-from playground.training.diagnosis import Fit, fit_trouble, training_trouble
+from playground.training.diagnosis import Fit, fit_trouble
 from playground.training.run import Run
 
 
@@ -17,7 +17,7 @@ class Status(NamedTuple):
 def status(run: Run, threshold: float = 0.5) -> Status:
     """Its counts are those at this threshold, as the stage's are."""
     fit, names = Fit.of(run, threshold), class_names(run)
-    training, fitting = training_trouble(run), fit_trouble(run, fit)
+    training, fitting = run.training_trouble, fit_trouble(run, fit)
     is_by_hand = run.settings.by_hand and run.settings.is_trained
     keys = ["by_hand"] if is_by_hand else _how_it_ended(run)
     if fitting and not (training or is_by_hand):
@@ -55,7 +55,7 @@ def steps_in_words(steps: int) -> str:
 
 def _how_it_ended(run: Run) -> list[str]:
     """Keys of the sentences to say."""
-    settings, trouble = run.settings, training_trouble(run)
+    settings, trouble = run.settings, run.training_trouble
     if not settings.chosen_model.minimises_a_cost:
         return ["generative"]
     if trouble == "stalled":

@@ -4,6 +4,7 @@ import numpy as np
 
 from playground.learn import Array
 from playground.learn.features import Features, Term, movable_inputs
+from playground.learn.losses import SoftmaxCrossEntropy
 from playground.training.speedups import FastFeatures, FastNetwork, FastObjective
 
 DEPENDENT = 1e-13  # what is this small beside the numbers that it came from is only rounding
@@ -38,6 +39,13 @@ def eliminated(B: Array) -> Array:
     return np.array(columns).T
 
 
+class _UnroundedSoftmax(SoftmaxCrossEntropy):
+    def derivative(self, z: Array, h: Array, y: Array) -> Array:
+        """Near h = 1, h − 1 rounds to 0 while the rivals still pull, so take it from theirs."""
+        rivals = h * (1 - y)
+        return rivals - y * rivals.sum(axis=1, keepdims=True)
+
+
 class Rebased(FastObjective):
     """The same J on eliminated columns. Any penalty is more rows: ½|Pθ|² for each output."""
 
@@ -45,7 +53,8 @@ class Rebased(FastObjective):
         m = len(columns)
         X, self.P = np.split(eliminated(np.vstack([columns, P])), [m])
         network = FastNetwork((X.shape[1] - 1, objective.y.shape[1]))
-        super().__init__(network, objective.loss, np.asfortranarray(X), objective.y)
+        loss = _UnroundedSoftmax() if objective.loss.hypothesis.is_joint else objective.loss
+        super().__init__(network, loss, np.asfortranarray(X), objective.y)
         self._root = np.kron(np.eye(objective.y.shape[1]), self.P)
 
     @classmethod

@@ -132,7 +132,7 @@ def training_trouble(run: "Run") -> Trouble | None:
         return "diverged" if run.outcome == "diverged" else None
     if run.outcome == "stalled":
         return "stalled"
-    constant, end = constant_cost(run), costs[-1]
+    constant, end = run.constant_cost, costs[-1]
     rise, recent = RISE * constant, costs[-max(len(costs) // 10, 3) :]
     if end > costs[0] + rise:
         return "rose"
@@ -149,10 +149,10 @@ def fit_trouble(run: "Run", fit: Fit) -> Trouble | None:
     if fit.is_poor:
         return "poor"
     # Too sure of its mistakes: on test points it costs more than knowing nothing would.
-    is_too_sure = fit.test_points and run.test_loss > max(constant_cost(run), 2 * run.costs[-1])
+    is_too_sure = fit.test_points and run.test_loss > max(run.constant_cost, 2 * run.costs[-1])
     return "overfit" if fit.is_worse_on_test or is_too_sure else None
 
 
 def trouble(run: "Run") -> Trouble | None:
-    found = training_trouble(run) or fit_trouble(run, Fit.of(run))
+    found = run.training_trouble or fit_trouble(run, Fit.of(run))
     return found or ("separable" if run.outcome == "separable" else None)

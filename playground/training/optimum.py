@@ -16,13 +16,15 @@ from playground.learn import Array
 from playground.learn.features import Features
 from playground.learn.optimizers import OPTIMIZERS, newton_direction_from_root
 from playground.training import budget
-from playground.training.conditioning import DEPENDENT, Rebased, robust_features
+from playground.training.conditioning import Rebased, robust_features
 from playground.training.separability import is_separable, splits
 from playground.training.speedups import FastObjective, newton_from_subsample
 
 SAME_COST = 1e-7
 MOST_STEPS = 300
-WELL_CONDITIONED = 1e-5  # the least singular value, against the largest
+# The least singular value against the largest: for H to have the digits, and for the pull along its
+# direction, which is its square, to stand out from the gradient's rounding.
+WELL_CONDITIONED, MEASURABLE = 1e-5, 1e-7
 
 
 class Optimum(NamedTuple):
@@ -89,7 +91,11 @@ def _of_classifier(
     # Most problems are settled on X itself.
     theta, is_exact = _descend(objective, theta, steps, is_rough=True)
     lowest = min(lowest, objective.cost(theta))
-    if is_exact or (lowest <= SAME_COST / 10 and not may_separate):
+    if (
+        is_exact
+        or _is_pinned_by_penalty(objective, theta)
+        or (lowest <= SAME_COST / 10 and not may_separate)
+    ):
         return Optimum(lowest, is_exact=True)
     if may_separate and splits(objective, theta):
         return Optimum(0.0, separable=(0,))
@@ -130,7 +136,7 @@ def _is_minimum(objective: FastObjective, theta: Array, is_rough: bool) -> bool:
     The examples' pulls after a Newton step balance exactly. If all are still positive, they are
     the λ of learn/separation.py, and so J has a minimum.
     """
-    loss, least = objective.loss, WELL_CONDITIONED if is_rough else DEPENDENT
+    least = WELL_CONDITIONED if is_rough else MEASURABLE
     # A feature that is 0 throughout has no curvature, and no effect either.
     idle = np.count_nonzero(objective.feature_sizes == 0) * (not objective.penalties)
     for _ in range(1 if is_rough else 40):  # steps too small for a line search to see
@@ -140,15 +146,21 @@ def _is_minimum(objective: FastObjective, theta: Array, is_rough: bool) -> bool:
         gain = -objective.gradient(theta) @ step / 2
         if left_out > idle * max(objective.y.shape[1] - 1, 1) or not gain < SAME_COST / 10:
             return False
-        z = objective.forward(theta)[1]
-        before, after = (
-            np.abs(loss.derivative(scores, loss.hypothesis(scores), objective.y))
-            for scores in (z, z + objective.network.scores(step, objective.X))
-        )
-        if not loss.is_asymptotic or (after >= 0.7 * before - 1e-200).all():
+        if _keeps_pulls(objective, theta, step):
             return True
         theta = theta + step
     return False
+
+
+def _keeps_pulls(objective: FastObjective, theta: Array, step: Array) -> bool:
+    loss, moves = objective.loss, objective.network.scores(step, objective.X)
+    if not loss.is_asymptotic or np.abs(moves).max() < 1e-3:
+        return True
+    z = objective.forward(theta)[1]
+    before, after = (
+        np.abs(loss.derivative(s, loss.hypothesis(s), objective.y)) for s in (z, z + moves)
+    )
+    return bool((np.abs(after - before) <= 0.3 * before + 1e-200).all())
 
 
 def _is_minimum_without_sure_rows(objective: Rebased, theta: Array) -> bool:

@@ -79,6 +79,14 @@ class Run:
         return diagnosis.outcome(self)
 
     @cached_property
+    def constant_cost(self) -> float:
+        return diagnosis.constant_cost(self)
+
+    @cached_property
+    def training_trouble(self) -> diagnosis.Trouble | None:
+        return diagnosis.training_trouble(self)
+
+    @cached_property
     def trouble(self) -> diagnosis.Trouble | None:
         return diagnosis.trouble(self)
 

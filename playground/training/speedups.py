@@ -11,7 +11,7 @@ from playground.learn import Array
 from playground.learn.features import Features, Product, Term
 from playground.learn.line_search import line_search
 from playground.learn.losses import Loss
-from playground.learn.network import Network
+from playground.learn.network import Network, layer_gradient
 from playground.learn.objective import Objective
 from playground.learn.optimizers import MEMORY, Optimizer, Path, lbfgs, newton
 from playground.learn.penalties import Penalty
@@ -52,6 +52,18 @@ class FastNetwork(Network):
         X[..., 0] = 1
         X[..., 1:] = a
         return X
+
+    # With one layer and few rows, unpacking θ into a list would cost as much as the arithmetic.
+
+    def forward(self, theta: Array, X: Array) -> tuple[list[Array], Array]:
+        if self.is_linear and theta.ndim == 1:
+            return [X], (theta.reshape(self.sizes[1], -1) @ X.T).T
+        return super().forward(theta, X)
+
+    def backward(self, theta: Array, inputs: list[Array], dz: Array) -> Array:
+        if self.is_linear:
+            return layer_gradient(inputs[0], dz).T.ravel()
+        return super().backward(theta, inputs, dz)
 
 
 class FastObjective(Objective):
@@ -123,7 +135,7 @@ class FastObjective(Objective):
 
     def slope(self, theta: Array) -> float:
         """The gradient's largest part against its feature's size, so that units do not count."""
-        return float(np.abs(self.gradient(theta) / self._weight_sizes).max())
+        return float(np.maximum.reduce(np.abs(self.gradient(theta) / self._weight_sizes)))
 
     def on_batch(self, rows: Array) -> Objective:
         self.passes += len(rows) / self.m

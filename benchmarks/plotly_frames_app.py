@@ -1,4 +1,4 @@
-"""The baseline: the same run on the rings, with what the stage shows of it, as plain Plotly frames."""
+"""The baseline: what the stage shows of a run on the rings, as plain Plotly frames."""
 
 import sys
 from pathlib import Path

@@ -79,7 +79,7 @@ def test_the_race_counts_only_the_optimizers_own_passes():
 
 def test_the_race_accounts_for_every_optimizer():
     table = rows(opened("dataset=spiral&hidden=8_8_8&view=race"))
-    assert table["Newton's method"][1] == "too slow to run here"
+    assert table["Newton's method"][1] == "too slow here"
     assert table["Gradient descent"][1] == "not within 300"
     assert "—" not in str(table)
     corners = opened("dataset=xor_corners&view=race")

@@ -65,5 +65,5 @@ def _table(racers: list[Racer]) -> TextTable:
             result = [text(f"race.{racer.stop}", steps=f"{len(racer.excess) - 1:,}"), ""]
         rate = number(racer.learning_rate) if racer and racer.learning_rate else ""
         rows.append([text(f"optimizer.{name}"), rate, *result])
-    header = ["", "α", text("table.steps"), text("race.passes")]
+    header = ["", "α", text("table.steps"), text("table.passes")]
     return TextTable(text("race.caption"), header, rows)

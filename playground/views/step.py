@@ -101,6 +101,7 @@ def _update(
     network, theta = run.network, run.history.thetas[step]
 
     def row(name: str, values: Array) -> list[str]:
+        values = np.where(np.abs(values) < 1e-15 * np.abs(values).max(), 0, values)  # only rounding
         return [name, *map(number, network.layers(values)[-1][output, :SHOWN_WEIGHTS])]
 
     rows = [row(text("step.now"), theta)]

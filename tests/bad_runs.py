@@ -73,6 +73,8 @@ def log_loss(run, test):
 def improves(old, new):
     """By measures that the search for a remedy does not use."""
     if old.trouble == "separable":
-        return new.outcome != "separable" and new.wrong.mean() <= old.wrong.mean() + 0.02
+        return new.outcome != "separable" and new.wrong.sum() <= old.wrong.sum() + max(
+            2, 0.02 * len(old.data)
+        )
     is_about_test_points = old.trouble == "overfit"
     return log_loss(new, is_about_test_points) < log_loss(old, is_about_test_points)

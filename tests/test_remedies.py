@@ -55,7 +55,7 @@ def test_a_healthy_run_gets_none(dataset):
         (BLOBS, {"optimizer": "gd", "learning_rate": 1e-5}, {"learning_rate"}),
         (
             BLOBS,
-            {"optimizer": "gd", "learning_rate": 300, "more": [(300, 9)]},
+            {"optimizer": "gd", "learning_rate": 1e-5, "more": [(1e-5, 9)]},
             {"learning_rate", "more"},
         ),
         (RINGS, {"start": [1, 1, 1]}, {"terms", "start"}),

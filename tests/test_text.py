@@ -16,7 +16,16 @@ from playground.views import VIEWS
 from tests.driver import ROOT
 
 ENGLISH, CHINESE = translated("en"), translated("zh")
-SAME_IN_BOTH = {"Adam", "BFGS", "L-BFGS", "Sigmoid", "tanh", "ReLU", "datasets/{name}: {fault}"}
+SAME_IN_BOTH = {
+    " ",
+    "Adam",
+    "BFGS",
+    "L-BFGS",
+    "Sigmoid",
+    "tanh",
+    "ReLU",
+    "datasets/{name}: {fault}",
+}
 
 
 def test_every_text_is_translated_with_the_same_placeholders():

@@ -162,6 +162,13 @@ def test_where_the_proof_is_too_costly_nothing_is_claimed(monkeypatch):
         ("rings", "attention", "A line cannot do this. [Add x₁² and x₂²]"),
         ("tumors&model=linear&outlier=5", "attention", "[Switch to Logistic regression]"),
         ("badly_scaled&scale=false", "attention", "[Scale the features]"),
+        ("blobs&optimizer=newton&l2=1000", "attention", "constant guess. λ is too large."),
+        ("blobs&steps=1", "attention", "It needs more steps."),
+        ("blobs&more=1000~5", "attention", "[Drop the extra steps]"),
+        ("real_tumors&scale=false&optimizer=gd", "attention", "the cost went from 0.693 to"),
+        ("rings&degree=8", "attention", "The classes are separable"),
+        ("moons&hidden=4&l2=30", "good", "18 of 150"),
+        ("iris&model=linear", "plain", ""),
         ("badly_scaled", "plain", "Converged"),
     ],
 )

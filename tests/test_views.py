@@ -11,6 +11,7 @@ from playground.experiment.changes import Experiment, change, opening
 from playground.experiment.race import race
 from playground.experiment.results import Results
 from playground.scene.build import build_scene
+from playground.scene.cost_plot import curve_steps
 from playground.scene.differences import differing, pin_names
 from playground.views import open_view
 from tests.conftest import blobs
@@ -179,3 +180,16 @@ def test_the_check_and_weights_give_the_same_intercepts(model):
     )
     assert list(ours) == weights["intercept"]
     assert floats(theirs) == pytest.approx(floats(ours), abs=1e-4)
+
+
+def test_a_cost_that_cycles_is_drawn_with_its_whole_swing():
+    costs = np.tile([7.8, 11.8, 9.7], 400)[:1001]
+    drawn = curve_steps(costs)
+    assert len(drawn) < 400
+    assert all(
+        np.ptp(costs[drawn[abs(drawn - at) < 20]]) == np.ptp(costs) for at in range(0, 1000, 50)
+    )
+
+
+def test_what_descent_leaves_of_its_start_is_no_boundary():
+    assert "no boundary" in scene_of(opened("dataset=xor_corners&start=50_-50_50"))["status"]

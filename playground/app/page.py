@@ -29,7 +29,9 @@ def _style() -> str:
 def main() -> None:
     memory.prepare()
     session = visitor.current()
-    state = visitor.collect(session)
+    visitor.collect(session)
+    # A whole page may mount the stage anew, so it needs its scene. The stage then asks again.
+    state = session.apply(lambda now: now.updated(asking=None))
     st.set_page_config(text("page.title"), _FOLDER / "icon.svg", layout="wide")
     st.html(_style())
     is_bare = not state.controls and (state.presenter or state.controls == ())

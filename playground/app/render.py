@@ -1,5 +1,6 @@
 """Elements as Streamlit's widgets. Words may be users' own, so they never go in as Markdown."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from html import escape
@@ -54,7 +55,12 @@ def table(content: TextTable) -> None:
 
 
 def _not_markdown(words: str) -> str:
-    return "".join(c if c.isalnum() or c == " " or not c.isascii() else "\\" + c for c in words)
+    """Links and emoji are found even in escaped text, so an invisible joiner breaks them up.
+
+    Both reach screen readers too, so punctuation that cannot be markup gets neither.
+    """
+    markup = r"(?![(),]|[.:?](?: |$))[!-/:-@\[-`{-~]"
+    return re.sub(markup, lambda found: f"\u2060\\{found[0]}\u2060", words)
 
 
 @dataclass(frozen=True)

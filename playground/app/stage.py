@@ -57,11 +57,6 @@ def _receive(session: Session) -> None:
     before = visitor.collect(session)
     state = session.receive(st.session_state[KEY].events)
     # During a stroke, and when it only asks for a remedy, the stage alone needs to follow.
-    bookkeeping = {
-        "client": state.client,
-        "done": state.done,
-        "stroke": state.stroke,
-        "asking": state.asking,
-    }
+    bookkeeping = {name: getattr(state, name) for name in ("client", "done", "stroke", "asking")}
     if state.held is None and state != before.updated(**bookkeeping):
         st.rerun()

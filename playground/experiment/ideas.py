@@ -12,11 +12,12 @@ from playground.training.diagnosis import Trouble
 from playground.training.run import Run
 from playground.training.settings import Settings
 
+FEW_STEPS = 100
 NETWORKS = ((8,), (8, 8, 8))
 
 
 class Idea(NamedTuple):
-    cause: str  # what it would show, if it worked: a key under [cause] in the text files
+    cause: str  # what it would show, if it worked: a key under [cause], if not said already
     changes: dict[str, Any]
 
 
@@ -98,22 +99,30 @@ def _usual_model(run: Run) -> Ideas:
     yield Idea("model", {"model": Settings.model})
 
 
+def _more_steps(run: Run) -> Ideas:
+    if run.settings.uses("steps") and not run.out_of_work:
+        yield Idea("steps", {"steps": min(max(10 * run.steps, Settings.steps), 30_000)})
+
+
 def _overshooting(run: Run) -> Ideas:
-    yield from _scaling(run)
+    if run.settings.more:
+        yield Idea("more", {"more": ()})
+    yield from (idea._replace(cause="unscaled_steep") for idea in _scaling(run))
     yield from _rates(run, (0.3, 0.1, 0.01, 1e-3, 1e-4))
-    yield from _less_penalty(run)
+    yield from (idea._replace(cause="penalty_steep") for idea in _less_penalty(run))
     yield from _optimizers(run)
 
 
 def _crawling(run: Run) -> Ideas:
+    if run.steps < FEW_STEPS:
+        yield from _more_steps(run)
     larger = _rates(run, (3, 10, 100))
     yield from islice(larger, 1 if run.settings.scale else 0)
     yield from _scaling(run)
     yield from larger
     yield from _rates(run, (0.3,))
     yield from _optimizers(run)
-    if run.settings.uses("steps") and not run.out_of_work:
-        yield Idea("steps", {"steps": min(max(10 * run.steps, Settings.steps), 30_000)})
+    yield from _more_steps(run)
     if run.has_hidden_layers:  # it may be crawling because there is nowhere better to go
         yield from _stuck(run)
 
@@ -160,6 +169,7 @@ IDEAS: dict[Trouble, Callable[[Run], Ideas]] = {
     "crawled": _crawling,
     "stalled": _stuck,
     "poor": _too_simple,
+    "unsure": _less_penalty,
     "overfit": _overfitting,
-    "separable": lambda run: _more_penalty(run, "separable", (1.0, 0.1, 0.01, 1e-3, 1e-4)),
+    "separable": lambda run: _more_penalty(run, "", (1.0, 0.1, 0.01, 1e-3, 1e-4)),
 }

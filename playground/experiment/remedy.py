@@ -35,7 +35,8 @@ def find_remedy(
     """The first idea that cures the run or else the one that helps most, changing only `among`."""
     if not (run.trouble and may_have_remedy(run)):
         return None
-    left, tried, helpful = float(budget.DIAGNOSIS_BUDGET), {run.settings}, []
+    left, tried = float(budget.DIAGNOSIS_BUDGET), {run.settings}
+    best: Remedy | None = None
     for idea in IDEAS[run.trouble](run):
         if left <= 0:
             break
@@ -56,8 +57,11 @@ def find_remedy(
         )
         if _is_cured(run, trial):
             return remedy
-        helpful.append(remedy)
-    return min(helpful, key=lambda each: _error(each.run, run.trouble == "overfit"), default=None)
+        # A later idea is a larger change, so it has to do clearly better.
+        on_test = run.trouble == "overfit"
+        if not best or _error(trial, on_test) < 0.9 * _error(best.run, on_test):
+            best = remedy
+    return best
 
 
 def _work(run: Run) -> float:
@@ -84,16 +88,17 @@ def _helps(old: Run, new: Run) -> bool:
         return False
     if old.trouble == "separable":
         more_wrong = after.wrong + after.test_wrong - before.wrong - before.test_wrong
-        return not new.trouble and more_wrong <= 0.02 * len(old.data)
+        return not new.trouble and after.is_good and more_wrong <= max(2, 0.02 * len(old.data))
     is_no_worse_on_test = after.test_wrong <= before.test_wrong
     if old.trouble == "overfit":
         is_nearer = (
             _error(new, test=True) < _error(old, test=True) and new.test_loss < old.test_loss
         )
-        return is_nearer and is_no_worse_on_test and not after.is_poor
+        shows = after.test_wrong < before.test_wrong or (is_no_worse_on_test and not new.trouble)
+        return is_nearer and shows and not after.is_poor
     if old.trouble == "poor":
         return after.wrong <= 0.7 * before.wrong and is_no_worse_on_test
-    if new.trouble == "overfit" and not is_no_worse_on_test:
+    if after.test_wrong - before.test_wrong > (new.trouble != "overfit") * 0.1 * after.test_points:
         return False
     has_finished = not new.training_trouble and new.costs[-1] < old.costs[-1]
     if has_finished and old.trouble in OVERSHOOTING:
@@ -124,7 +129,7 @@ def _entropy(share: float) -> float:
 
 def _is_cured(old: Run, new: Run) -> bool:
     """Troubles are mended one at a time: what a cure uncovers is the next remedy's matter."""
-    if old.trouble in ("separable", "overfit"):
+    if old.trouble in ("separable", "overfit", "unsure"):
         return not new.trouble
     if old.trouble == "poor":
         return new.trouble in (None, "separable", "crawled") and Fit.of(new).is_good

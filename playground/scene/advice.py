@@ -20,7 +20,7 @@ def advice(run: Run, remedy: Remedy) -> Json:
         value = text(f"{name}.{value}")
     else:
         value = f"{value:,}" if isinstance(value, int) else number(value)
-    trial, cause = remedy.run, text(f"cause.{remedy.idea.cause}")
+    trial, cause = remedy.run, remedy.idea.cause and text(f"cause.{remedy.idea.cause}")
     result = {"cost": number(trial.costs[-1], 3), "accuracy": percent(trial.accuracy())}
     return {
         "cause": "" if cause in status(run).words else cause,

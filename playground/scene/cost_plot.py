@@ -15,10 +15,12 @@ from playground.training.run import Run
 CURVE_POINTS = 300
 
 
-def curve_steps(last: int) -> Array:
-    """Steps enough to draw a curve. An odd stride keeps a cost that bounces visibly bouncing."""
-    stride = last // CURVE_POINTS | 1
-    return np.unique(np.r_[np.arange(min(last, 40)), np.arange(0, last, stride), last])
+def curve_steps(costs: Array) -> Array:
+    """Steps enough for a curve. Each stretch keeps its lowest and highest, so no bounce hides."""
+    last, stride = len(costs) - 1, 2 * len(costs) // CURVE_POINTS + 1
+    stretches = costs[: len(costs) // stride * stride].reshape(-1, stride)
+    ends = np.arange(len(stretches)) * stride + [stretches.argmin(axis=1), stretches.argmax(axis=1)]
+    return np.unique(np.r_[np.arange(min(last, 40)), ends.ravel(), last])
 
 
 def cost_name(run: Run) -> str:
@@ -51,7 +53,7 @@ def cost_panels(results: Results, playback: Playback, steps: Array) -> list[Json
             hover.append({"label": text("stage.test"), "values": [number(c) for c in costs]})
             peaks.append(min(costs.max(), 10 * playback.run.costs.max()))
         for run, style, label in runs:
-            drawn, at = curve_steps(run.steps), np.minimum(steps, run.steps)
+            drawn, at = curve_steps(run.costs), np.minimum(steps, run.steps)
             if not run.steps:
                 layers.append(parts.curve([0, last], [run.costs[0]] * 2, style))
             caption = label if run is playback.run and playback.test else ""

@@ -107,7 +107,7 @@ def landscape_panel(playback: Playback) -> Json:
     # The root of the rise grows evenly with distance from a minimum, so contours space evenly.
     height = np.sqrt((costs - costs.min()) / max(np.ptp(costs), 1e-300))
     heights = parts.field(height[None, None], landscape.extent, resolution=2048)
-    drawn = curve_steps(run.steps)
+    drawn = curve_steps(run.costs)
     path, now = (
         run.history.thetas[steps][:, landscape.axes].T for steps in (drawn, playback.steps)
     )

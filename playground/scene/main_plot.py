@@ -137,7 +137,12 @@ class MainPlot:
     def _is_divided(self, playback: Playback) -> bool:
         """Does the last frame tell any two places apart?"""
         z = playback.scores(self.plane.grid(12)[0], last_only=True)[0]
-        return bool(np.ptp(z, axis=0).max() > 1e-6)
+        # Descent towards θ = 0 stops a little short of it, which is no boundary either.
+        run = playback.run
+        has_residue = (
+            run.history.stop == "flat" and run.steps and not any(run.settings.strengths.values())
+        )
+        return bool(np.ptp(z, axis=0).max() > (1e-4 if has_residue else 1e-6))
 
     def _curves(self, playback: Playback) -> None:
         run, xs = playback.run, self.plane.ticks(LINE_SAMPLES)

@@ -21,7 +21,10 @@ def status(run: Run, threshold: float = 0.5) -> Status:
     is_by_hand = run.settings.by_hand and run.settings.is_trained
     keys = ["by_hand"] if is_by_hand else _how_it_ended(run)
     if fitting and not (training or is_by_hand):
-        keys.append("too_sure" if fitting == "overfit" and not fit.is_worse_on_test else fitting)
+        if fitting == "overfit" and not fit.is_worse_on_test:
+            keys.append("too_sure")
+        else:
+            keys.append("poor_threshold" if fitting == "poor" and threshold != 0.5 else fitting)
     values = {
         "steps": steps_in_words(run.steps),
         "first": number(run.costs[0], 3),
@@ -34,19 +37,17 @@ def status(run: Run, threshold: float = 0.5) -> Status:
     }
     if fit.test_points:
         values["test"] = percent(1 - fit.test_wrong / fit.test_points)
-    if not is_by_hand and {"short", "precision_short", "plateau", "crawled"} & set(keys):
+    if not is_by_hand and {"short", "plateau", "crawled"} & set(keys):
         digits = next(
             (d for d in range(3, 9) if number(run.lowest, d) != number(run.costs[-1], d)), 9
         )
         values |= {"cost": number(run.costs[-1], digits), "lowest": number(run.lowest, digits)}
     if "one_separable" in keys:
         values["names"] = ", ".join(names[k] for k in run.optimum.separable)
-    words = " ".join(text(f"status.{key}", **values) for key in keys)
-    if is_by_hand:
-        return Status(words, "good" if fit.is_good else "plain")
-    if training or fitting or run.outcome == "separable":
+    words = text("status.between").join(text(f"status.{key}", **values) for key in keys)
+    if not is_by_hand and (training or fitting or run.outcome == "separable"):
         return Status(words, "attention")
-    return Status(words, "good" if fit.is_good else "plain")
+    return Status(words, "good" if fit.is_good and fit.is_good_on_test else "plain")
 
 
 def steps_in_words(steps: int) -> str:
@@ -58,15 +59,16 @@ def _how_it_ended(run: Run) -> list[str]:
     settings, trouble = run.settings, run.training_trouble
     if not settings.chosen_model.minimises_a_cost:
         return ["generative"]
-    if trouble == "stalled":
+    if run.outcome == "stalled":
         return [_stalled(run)]
     if trouble == "crawled":
-        return ["unfinished" if run.has_hidden_layers else "crawled"]
+        key = "unfinished" if run.has_hidden_layers else "crawled"
+        return [key, "no_more_work"] if run.out_of_work else [key]
     if trouble:
         return [trouble, "overshoots"] if settings.has_rate else [trouble]
     if run.outcome == "separable":
         is_one_of_many = run.has_theta and run.outputs > 1 and not run.loss.hypothesis.is_joint
-        if not run.wrong[~run.is_test].any() and not is_one_of_many:
+        if not is_one_of_many and (run.has_hidden_layers or not run.lowest):
             return ["separable", "unbounded"]
         return ["one_separable" if is_one_of_many else "partly_separable", "unbounded"]
     if run.outcome == "step_limit":
@@ -74,7 +76,7 @@ def _how_it_ended(run: Run) -> list[str]:
         return ["out_of_work" if run.out_of_work else "noisy" if has_batches else "step_limit"]
     if not settings.is_trained:
         return ["closed_form"]
-    if not run.steps:
+    if not run.steps and run.history.stop == "flat":
         return ["flat_start"]
     is_lowest = run.has_theta and run.loss.is_convex and run.optimum.is_exact
     return ["converged" if is_lowest else "settled"]

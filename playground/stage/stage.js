@@ -84,18 +84,15 @@ class Stage {
   }
 
   async show(header, body) {
-    this.latest = header;
     const done = channel.acknowledge(header);
     if (header.recall && header.recall !== this.recalled)
       this.send({ type: "recall", query: recall(header.recall) });
     this.recalled = header.recall;
     const isKept = !header.draft || keep(header.draft);
     const before = this.header;
-    if (!body.length) {
-      if (header.scene === before?.scene) this.advice.show(header); // the answer to its question
-      this.markBusy();
-      return;
-    }
+    // The answer to a question about this very scene comes without it.
+    if (!body.length && header.scene !== before?.scene) return;
+    this.latest = header;
     const scene = header.scene === before?.scene ? this.scene : await unpack(body);
     if (header !== this.latest) return;
     Object.assign(this, { scene, header });

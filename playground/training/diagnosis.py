@@ -17,14 +17,15 @@ if TYPE_CHECKING:
 Outcome = Literal["converged", "step_limit", "separable", "diverged", "stalled"]
 # In the order in which they are best mended. The first five are faults of the training itself.
 Trouble = Literal[
-    "diverged", "rose", "bounced", "crawled", "stalled", "poor", "overfit", "separable"
+    "diverged", "rose", "bounced", "crawled", "stalled", "poor", "unsure", "overfit", "separable"
 ]
 
 STUCK = 0.1  # share of training points wrong at which a levelled-off network has stalled
 UNFINISHED = 0.2  # share of the possible fall in J that a healthy run may leave
 RISE = 0.05  # share of a constant guess's J by which a healthy run's may go back up
 # Of the mistakes that always answering the commonest class makes, the share that is left.
-GOOD, POOR = 1 / 3, 0.7
+GOOD, GOOD_ON_TEST, POOR = 1 / 3, 0.4, 0.7
+UNSURE = 0.75  # share of a constant guess's loss that is left, though most answers are right
 
 
 def outcome(run: "Run") -> Outcome:
@@ -109,6 +110,12 @@ class Fit(NamedTuple):
         return self.wrong <= GOOD * self.commonest_wrong
 
     @property
+    def is_good_on_test(self) -> bool:
+        return (
+            self.test_wrong * self.points <= GOOD_ON_TEST * self.commonest_wrong * self.test_points
+        )
+
+    @property
     def is_poor(self) -> bool:
         return self.wrong > POOR * self.commonest_wrong
 
@@ -130,8 +137,8 @@ def training_trouble(run: "Run") -> Trouble | None:
         return None
     if run.outcome in ("diverged", "converged"):
         return "diverged" if run.outcome == "diverged" else None
-    if run.outcome == "stalled":
-        return "stalled"
+    if run.outcome == "stalled":  # noisy classes leave even the best network some mistakes
+        return None if run.has_hidden_layers and Fit.of(run).is_good else "stalled"
     constant, end = run.constant_cost, costs[-1]
     rise, recent = RISE * constant, costs[-max(len(costs) // 10, 3) :]
     if end > costs[0] + rise:
@@ -148,6 +155,9 @@ def fit_trouble(run: "Run", fit: Fit) -> Trouble | None:
     """Whether the model does its job."""
     if fit.is_poor:
         return "poor"
+    is_penalised = run.settings.penalties(fit.points)
+    if is_penalised and fit.is_good and run.mean_loss() > UNSURE * run.constant_cost:
+        return "unsure"
     # Too sure of its mistakes: on test points it costs more than knowing nothing would.
     is_too_sure = fit.test_points and run.test_loss > max(run.constant_cost, 2 * run.costs[-1])
     return "overfit" if fit.is_worse_on_test or is_too_sure else None

@@ -3,6 +3,7 @@
 from playground.data.dataset import Dataset
 from playground.errors import InputError, brief
 from playground.learn import Array
+from playground.training.budget import DIAGNOSIS_CELLS
 from playground.training.design import chosen_terms
 from playground.training.loop import Progress
 from playground.training.models.model import Problem
@@ -20,13 +21,15 @@ def fit(
 ) -> Run:
     """Fit on the points that are not test points, within `budget` units of work if given.
 
-    With `whole_or_nothing`, a run that the budget is bound to cut short is refused at once.
+    With `whole_or_nothing`, a run that would not fit the budget is refused at once.
     """
     points, labels = data.points, data.y
     if is_test.any():
         points, labels = points[~is_test], labels[~is_test]
     _check_classes(data, labels)
     terms = chosen_terms(points.shape[1], settings.degree, settings.terms, settings.landmarks)
+    if whole_or_nothing and len(points) * len(terms) > DIAGNOSIS_CELLS:
+        raise InputError.of("too_much_work")
     problem = Problem(
         settings, data, is_test, points, labels, terms, budget, progress, whole_or_nothing
     )

@@ -52,7 +52,7 @@ def _surfaces(landscape: Landscape, dark: bool) -> Chart:
             surface | {"name": name, "colorscale": shades, "showscale": False, "showlegend": True}
         )
     if run.network.size == 2:  # otherwise the path leaves the slice, and its J is not this one's
-        steps = curve_steps(run.steps)
+        steps = curve_steps(run.costs)
         steps = steps[run.costs[steps] <= peaks[run.loss]]
         path, heights = run.history.thetas[steps], run.costs[steps] / peaks[run.loss]
         trail = line(path[:, 0], path[:, 1], text("landscape.path"), color("ink", dark))

@@ -125,3 +125,13 @@ def test_a_large_upload_never_touches_the_disk(visit, tmp_path, monkeypatch):
         assert [path for path in opened if path.startswith(str(tmp_path))] == []
         assert "of the 180,000 points" in app.press("use_data").read("status")
         app.page.close()
+
+
+def test_a_classs_name_stays_text_on_a_slider(visit):
+    names = ["**b** $x$ :red[r]", "www.example.org", "![i](u) :smile:"]
+    rows = [["x", "label"], *([i % 5, names[i % 3]] for i in range(12))]
+    app = visit().upload("a.csv", lines(",", rows).encode()).press("use_data")
+    app.press("options").press("by_hand")
+    hand = app.widget("hand")
+    assert all(f"z({name})" in hand.inner_text().replace("\u2060", "") for name in names)
+    assert hand.locator("a, img, strong, .katex").count() == 0

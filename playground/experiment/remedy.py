@@ -98,11 +98,12 @@ def _helps(old: Run, new: Run) -> bool:
         return is_nearer and shows and not after.is_poor
     if old.trouble == "poor":
         return after.wrong <= 0.7 * before.wrong and is_no_worse_on_test
-    if after.test_wrong - before.test_wrong > (new.trouble != "overfit") * 0.1 * after.test_points:
-        return False
     has_finished = not new.training_trouble and new.costs[-1] < old.costs[-1]
-    if has_finished and old.trouble in OVERSHOOTING:
-        return True
+    if has_finished and old.trouble in OVERSHOOTING and new.trouble != "overfit":
+        return True  # where the old run landed was luck, so its mistakes say nothing
+    allowed = 0 if new.trouble == "overfit" else 0.1 * after.test_points
+    if after.test_wrong > before.test_wrong + allowed:
+        return False
     return _error(new) < (1 if has_finished else 0.8) * _error(old)
 
 

@@ -124,3 +124,8 @@ def test_a_lesson_offers_only_its_own_controls_and_can_withhold_those(tmp_path, 
     state = State().go_to_lesson(files.read(tmp_path / "a.toml"))
     found = Results(state.experiment).remedy(state.adjustable)
     assert [name for remedy in found for name in remedy.idea.changes] == [action] * bool(action)
+
+
+def test_a_larger_change_does_not_win_by_learning_the_noise():
+    (remedy,) = bad_runs.results_of({"dataset": "rings", "seed": 16}).remedy(None)
+    assert remedy.idea.changes == {"terms": ("x1", "x2", "x1x1", "x2x2")}

@@ -58,7 +58,7 @@ def find_remedy(
         if _is_cured(run, trial):
             return remedy
         # A later idea is a larger change, so it has to do clearly better.
-        on_test = run.trouble == "overfit"
+        on_test = "overfit" in (run.trouble, trial.trouble)
         if not best or _error(trial, on_test) < 0.9 * _error(best.run, on_test):
             best = remedy
     return best

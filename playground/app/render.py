@@ -59,7 +59,7 @@ def _not_markdown(words: str) -> str:
 
     Both reach screen readers too, so punctuation that cannot be markup gets neither.
     """
-    markup = r"(?![(),]|[.:?](?: |$))[!-/:-@\[-`{-~]"
+    markup = r"(?![(),]|\b-\b|[.:?](?: |$))[!-/:-@\[-`{-~]"
     return re.sub(markup, lambda found: f"\u2060\\{found[0]}\u2060", words)
 
 

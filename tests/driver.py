@@ -13,6 +13,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from playground.text import text
+from playground.views import VIEWS
+
 ROOT = Path(__file__).parent.parent
 TIMEOUT = int(os.environ.get("BROWSER_TIMEOUT", 60_000))
 expect.set_options(timeout=TIMEOUT)
@@ -71,6 +74,11 @@ class Server:
 
 def chromium_path():
     names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def firefox_path():
+    names = (os.environ.get("FIREFOX", ""), "firefox-esr", "firefox")
     return next(filter(None, map(shutil.which, names)), None)
 
 
@@ -148,15 +156,52 @@ class App:
         self.root.get_by_role("option", name=label, exact=True).click()
         return self.settle()
 
+    def slider(self, name):
+        return self.root.locator(f".st-key-slider-{name}").get_by_role("slider")
+
+    def box(self, name):
+        """Where a slider's value is shown and typed."""
+        return self.root.locator(f".st-key-slider-{name}").get_by_role("textbox")
+
     def nudge(self, name, notches):
         for _ in range(abs(notches)):
             self.changing(
-                lambda: (
-                    self.widget(name)
-                    .get_by_role("slider")
-                    .press("ArrowRight" if notches > 0 else "ArrowLeft")
-                )
+                lambda: self.slider(name).press("ArrowRight" if notches > 0 else "ArrowLeft")
             )
+        return self
+
+    def enter(self, name, words):
+        self.box(name).fill(str(words))
+        self.box(name).press("Enter")
+        return self.settle()
+
+    def along(self, name, share):
+        """The screen position of a place on a slider, from 0 to 1."""
+        box = self.slider(name).bounding_box()
+        return box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2
+
+    def hold(self, name, *shares):
+        """Press the slider at the first place, and drag it through the others."""
+        self.slider(name).scroll_into_view_if_needed()
+        self.page.mouse.move(*self.along(name, shares[0]))
+        self.page.mouse.down()
+        for share in shares[1:]:
+            self.page.mouse.move(*self.along(name, share), steps=4)
+        return self.settle()
+
+    def let_go(self):
+        self.page.mouse.up()
+        return self.settle()
+
+    def open_view(self, name):
+        question = text(f"topic.{VIEWS[name].topic}")
+        if not self.widget("topic").get_by_role("radio", name=question).is_checked():
+            self.pick("topic", question)
+        return self.pick("view", text(f"view.{name}"))
+
+    def unfold(self, *names):
+        for name in names:
+            self.press(f"unfold_{name}")
         return self
 
     def to_end(self):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from playground import limits
 from playground.controls import CONTROLS
 from playground.data.drawing import FIRST_DRAWN_ID
-from playground.elements.content import Chart, Columns, Popover, Row
+from playground.elements.content import Chart, flattened
 from playground.elements.inputs import Choice, Input, Pills
 from playground.experiment.cache import Cache
 from playground.experiment.results import Results
@@ -180,16 +180,6 @@ def test_a_lesson_gives_back_what_came_before():
     assert inside.leave_lesson(keep=True).experiment == lesson.steps[1].experiment
 
 
-def flattened(elements):
-    for element in elements:
-        if isinstance(element, Row | Popover):
-            yield from flattened(element.children)
-        elif isinstance(element, Columns):
-            yield from flattened(part for cell in element.cells for part in cell)
-        else:
-            yield element
-
-
 def keys(session, control, state=None):
     """Draw a control as a rerun would."""
     state = state or session.state
@@ -282,7 +272,7 @@ def test_work_that_waits_its_turn_can_give_up():
 def test_every_control_and_view_can_show_any_experiment(experiment):
     results = Results(links.decode(links.encode(experiment)))
     shown = [part for control in CONTROLS.values() for part in control.elements(results)]
-    shown += open_view(results.settings).elements(results, None, False)
+    shown += open_view(results.settings).elements(results)
     for element in flattened(shown):
         if isinstance(element, Choice) and not isinstance(element, Pills):
             assert element.value in element.options

@@ -20,8 +20,8 @@ from playground.data import gallery
 from playground.data.drawing import FIRST_DRAWN_ID, Drawing
 from playground.experiment.changes import Experiment, opening
 from playground.experiment.results import Results
-from playground.experiment.sample import decimals
 from playground.sharing import exports, links, offline, project
+from playground.text.numbers import decimals
 from playground.training.settings import FIELDS, Settings
 from tests.driver import ROOT
 from tests.strategies import experiments

@@ -1,26 +1,27 @@
 """What the views and the stage show is true of the run."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from playground.data.drawing import Drawing
-from playground.elements.content import Chart, Text, TextTable
+from playground.elements.content import Chart, Text, TextTable, flattened
 from playground.experiment.changes import Experiment, change, opening
 from playground.experiment.race import race
 from playground.experiment.results import Results
 from playground.scene.build import build_scene
 from playground.scene.cost_plot import curve_steps
 from playground.scene.differences import differing, pin_names
+from playground.text.numbers import chance_in_percent
 from playground.views import open_view
 from tests.conftest import blobs
-from tests.test_session import flattened
 from tests.test_verdicts import opened
 
 
 def shown(results, kind=TextTable, step=None):
-    elements = open_view(results.settings).elements(results, step, False)
+    elements = open_view(results.settings).elements(replace(results, rest=step))
     return [each for each in flattened(elements) if isinstance(each, kind)]
 
 
@@ -33,7 +34,9 @@ def floats(cells):
 
 
 def scene_of(results, step=None):
-    return build_scene(results, open_view(results.settings).stage_extras(results, step))
+    return build_scene(
+        results, open_view(results.settings).stage_extras(replace(results, rest=step))
+    )
 
 
 def test_compare_names_a_network_and_shows_what_only_one_run_uses():
@@ -94,9 +97,7 @@ def test_naive_bayes_calls_a_density_a_density_and_a_cut_a_cut():
     assert floats(gaussian["× density at x₁ = 1.4"])[0] > 1
     assert not any(name.startswith("× P(") for name in gaussian)
     product = floats(gaussian["= product"])
-    assert product / product.sum() == pytest.approx(
-        floats(gaussian["Its share: P(class ∣ x)"]), abs=1e-3
-    )
+    assert [*map(chance_in_percent, product / product.sum())] == gaussian["Its share: P(class ∣ x)"]
     factors = [name for name in rows(opened(query + "&bayes=bernoulli")) if name.startswith("×")]
     assert [re.sub(r"[\d.]+ ", "", name) for name in factors] == [
         "× P(x₁ ≤ ∣ class)",

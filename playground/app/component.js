@@ -1,36 +1,102 @@
-// The stage as a Streamlit component. All that JavaScript assumes of Streamlit is here, and
-// tests/browser/test_internals.py checks it.
-//
-// Streamlit sends this file again with every scene, so it only hands over to the stage's own code,
-// which arrives once, as the data of a second mount.
+// The stage and the sliders as Streamlit components. All that JavaScript assumes of Streamlit is
+// here and in loader.js, and tests/browser/test_internals.py checks it.
+
+/* global mount, mountSlider */ // from the stage's script, to which this is appended
 
 const THEME =
   "color: var(--st-text-color); font-family: var(--st-font); --accent: var(--st-primary-color)";
+const html = document.documentElement;
+const triggers = {};
+const mounted = new WeakMap();
+let stage;
 
-// A view opens below the fold, and arrives a moment after the scene.
-const revealView = () =>
-  document.querySelector(".st-key-view")?.scrollIntoView({ block: "nearest" });
-
-export default async function ({ data, parentElement, setTriggerValue }) {
-  const length = new DataView(data.buffer, data.byteOffset).getUint32(0, true);
-  const header = JSON.parse(new TextDecoder().decode(data.subarray(4, 4 + length)));
-  const body = data.subarray(4 + length);
-  const page = (globalThis.logisticPlayground ??= {});
-  page.code ??= new Promise((resolve) => (page.resolve = resolve));
-  if (header.isCode) {
-    page.url ??= URL.createObjectURL(new Blob([body], { type: "text/javascript" }));
-    page.resolve(import(page.url));
-    return;
-  }
-  const { mount } = await page.code;
-  page.send = (batch) => setTriggerValue("events", batch);
-  // No clean-up is returned, since Streamlit can run it while the element lives on.
-  if (page.parent !== parentElement) {
-    page.parent = parentElement;
-    page.stage?.dispose();
-    const element = parentElement.appendChild(document.createElement("div"));
+// No clean-up is returned to Streamlit, since it can run that while the element lives on.
+function once(parent, create) {
+  if (!mounted.has(parent)) {
+    const element = parent.appendChild(document.createElement("div"));
     element.style.cssText = THEME;
-    page.stage = mount(element, (batch) => page.send(batch), revealView);
+    mounted.set(parent, create(element));
   }
-  page.stage.show(header, body);
+  return mounted.get(parent);
 }
+
+const page = {
+  // Only a component outside the stage's fragment can interrupt work that is under way.
+  send: (batch, isUrgent) => triggers[isUrgent ? "code" : "stage"]("events", batch),
+
+  // page.css lays the open view over the room that the stage leaves for it.
+  onRoom(box) {
+    html.dataset.stage = box ? "wide" : "narrow";
+    for (const [side, pixels] of Object.entries(box ?? {}))
+      html.style.setProperty(`--room-${side}`, `${pixels}px`);
+  },
+
+  onWords: previewWords,
+};
+
+export const COMPONENTS = {
+  logistic_code({ setTriggerValue }) {
+    triggers.code = setTriggerValue;
+  },
+
+  logistic_stage({ data, parentElement, setTriggerValue }) {
+    triggers.stage = setTriggerValue;
+    const length = new DataView(data.buffer, data.byteOffset).getUint32(0, true);
+    const header = JSON.parse(new TextDecoder().decode(data.subarray(4, 4 + length)));
+    once(parentElement, (element) => {
+      stage?.dispose();
+      element.style.height = "100%";
+      return (stage = mount(element, page));
+    }).show(header, data.subarray(4 + length));
+  },
+
+  logistic_slider({ data, parentElement }) {
+    once(parentElement, mountSlider).show(data);
+  },
+};
+
+// While a slider is held, the open view's words and tables are those of the picture on show.
+// Whatever cannot follow is dimmed. Streamlit replaces the nodes whose content has really changed.
+const originals = new Map();
+let restoring;
+
+function previewWords(words) {
+  const nodes = document.querySelectorAll('.st-key-view .stHtml > [class^="lp-"]');
+  const fits = words?.length === nodes.length && nodes.length > 0;
+  html.dataset.preview = words ? (fits ? "words" : "picture") : "";
+  clearTimeout(restoring);
+  if (!words) restoring = setTimeout(restoreWords, 300);
+  for (const [place, node] of fits ? nodes.entries() : []) {
+    if (!originals.has(node)) originals.set(node, [...node.childNodes]);
+    const template = Object.assign(document.createElement("template"), { innerHTML: words[place] });
+    node.replaceChildren(...template.content.firstChild.childNodes);
+  }
+}
+
+function restoreWords() {
+  for (const [node, children] of originals) node.replaceChildren(...children);
+  originals.clear();
+}
+
+// When what is above it grows or shrinks, the control last touched keeps its place on screen.
+const scroller = document.querySelector('[data-testid="stMain"]');
+const placeOf = (node) => node.getBoundingClientRect().top + scroller.scrollTop;
+let anchor;
+
+for (const type of ["pointerdown", "keydown"]) {
+  const remember = ({ target }) => {
+    const node = target.closest?.('.st-key-columns [class*="st-key-control_"], .st-key-view');
+    anchor = node && { node, place: placeOf(node) };
+  };
+  addEventListener(type, remember, { capture: true });
+}
+new ResizeObserver(() => {
+  if (!anchor?.node.isConnected || html.dataset.stage !== "narrow") return;
+  const place = placeOf(anchor.node);
+  scroller.scrollTop += place - anchor.place;
+  anchor.place = place;
+}).observe(scroller.querySelector('[data-testid="stMainBlockContainer"]'));
+
+// A frame shares its history with the page around it, whose Back button is not ours to fill.
+if (new URLSearchParams(location.search).get("embed")?.toLowerCase() === "true")
+  history.pushState = history.replaceState;

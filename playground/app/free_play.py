@@ -18,14 +18,25 @@ from playground.training.settings import Settings
 
 
 def training_bar(page: Page) -> None:
-    page.controls("model", "optimizer", "learning_rate", *PENALTIES, "bayes", "smoothing", "focus")
-    options = st.popover(text("page.options"), key="options", on_change="rerun")
+    page.controls("optimizer", "learning_rate")
+    if any(map(page.state.settings.uses, PENALTIES)) and _is_unfolded(page, "penalties"):
+        page.controls(*PENALTIES)
+    page.controls("bayes", "smoothing", "more")
+    options = st.popover(text("page.options"), key="options", on_change="rerun", type="tertiary")
     if options.open:
-        with options, st.container(width=280):
-            page.controls("loss", "steps", "batch_size", "scale", "show_points")
-            page.show(display.probe_switch.elements(page.results))
+        with options, st.container(width=280, gap="xsmall"):
             if not page.state.settings.by_hand:
                 page.controls("start")
+            page.controls("loss", "steps", "batch_size", "scale", "show_points")
+            page.controls(*["weights_seed"] * (not page.state.settings.layers))
+            page.show(display.probe_switch.elements(page.results))
+
+
+def presenter_bar(page: Page) -> None:
+    """The few controls that are worth the room on a projector."""
+    page.controls("optimizer", "learning_rate")
+    page.controls(*PENALTIES if "penalties" in page.state.unfolded else ())
+    page.controls(*["outlier"] * _has_line(page.state.settings))
 
 
 def side(page: Page) -> None:
@@ -38,18 +49,37 @@ def side(page: Page) -> None:
         page.controls("probe")
     _data(page)
     with st.container(gap="xsmall"):
-        has_line = settings.baseline or settings.chosen_model.is_regression
-        page.controls("baseline", *["outlier"] * bool(has_line or settings.outlier), "slice")
+        page.controls("baseline", *["outlier"] * _has_line(settings), "slice")
     say(text("setting.terms"), "heading")
     with st.container(gap="xsmall"):
-        page.controls("terms", "landmarks", "degree")
+        page.controls("terms", "degree", "landmarks")
     with st.container(gap="xsmall"):
-        page.controls("hidden", "activation")
-        with st.container(horizontal=True, gap="small"):
-            for name, preset in PRESETS.items():
-                if preset.get("model", Settings.model) == settings.model:
-                    load = visitor.on_click(partial(State.load_preset, name=name))
-                    quiet_button(text(f"action.{name}"), f"preset_{name}", "hub", load)
+        if _is_unfolded(page, "models"):
+            _models(page)
+        page.controls("focus")
+
+
+def _has_line(settings: Settings) -> bool:
+    return bool(settings.baseline or settings.chosen_model.is_regression or settings.outlier)
+
+
+def _is_unfolded(page: Page, name: str) -> bool:
+    """If not, a button that unfolds it stands in its place."""
+    if name not in page.state.unfolded:
+        unfold = visitor.on_click(lambda state: state.unfold(name))
+        quiet_button(text(f"page.{name}"), f"unfold_{name}", "add", unfold)
+    return name in page.state.unfolded
+
+
+def _models(page: Page) -> None:
+    page.controls(
+        "model", "hidden", "activation", *["weights_seed"] * bool(page.state.settings.layers)
+    )
+    with st.container(horizontal=True, gap="small"):
+        for name, preset in PRESETS.items():
+            if preset.get("model", Settings.model) == page.state.settings.model:
+                load = visitor.on_click(partial(State.load_preset, name=name))
+                quiet_button(text(f"action.{name}"), f"preset_{name}", "hub", load)
 
 
 def _data(page: Page) -> None:
@@ -59,13 +89,13 @@ def _data(page: Page) -> None:
         label = text("page.fewer" if is_all else "page.more")
         quiet_button(label, "more_datasets", None, sets(all_datasets=not is_all))
         quiet_button(text("page.upload"), "upload", "upload", sets(dialog="upload"))
-    page.show([data.dataset_picker(results, is_all)])
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+    page.control("dataset", [data.dataset_picker(results, is_all)])
+    with st.container(horizontal=True, gap="small", vertical_alignment="center", key="sampling"):
         page.controls("resample")
         label = text("page.sample" if results.is_generated else "page.split")
-        sample = st.popover(label, key="sample", on_change="rerun", size="small")
+        sample = st.popover(label, key="sample", on_change="rerun", size="small", type="tertiary")
         if sample.open:
-            with sample, st.container(width=260):
+            with sample, st.container(width=260, gap="xsmall"):
                 page.controls("samples", "noise", "test_fraction", "seed")
     say(_about(results), "credit")
 

@@ -39,7 +39,7 @@ def card(page: Page, lesson: Lesson) -> None:
     st.markdown(f"**{text('lesson.predict')}** {step.question.filled(results)}")
     st.markdown(f"**{text('lesson.try')}** {step.task.filled(results)}")
     with st.container(key="lesson_controls"):
-        page.controls(*step.controls)
+        page.controls(*(name for name in step.controls if name != "view"))  # that is by the plot
     if is_met := step.is_met(results):
         page.session.apply(reveal)
     if step.goal:

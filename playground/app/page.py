@@ -1,6 +1,6 @@
 """The page's layout."""
 
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 
@@ -8,10 +8,9 @@ import streamlit as st
 
 from playground.app import free_play, internals, lesson, memory, stage, view, visitor
 from playground.app.buttons import quiet_button, sets
-from playground.app.render import say
-from playground.session.state import State
+from playground.app.render import Page, say
+from playground.controls import CONTROLS
 from playground.text import LANGUAGES, text
-from playground.views import open_view
 
 _FOLDER = Path(__file__).parent
 # Each one's module and width. They are loaded when opened, so the file readers are too.
@@ -34,47 +33,50 @@ def main() -> None:
     state = session.apply(lambda now: now.updated(asking=None))
     st.set_page_config(text("page.title"), _FOLDER / "icon.svg", layout="wide")
     st.html(_style())
-    is_bare = not state.controls and (state.presenter or state.controls == ())
+    is_bare = state.shown_controls is None and state.presenter
+    is_bare = is_bare or (not state.lesson and state.controls in ((), ("view",)))
     mode = "lesson" if state.lesson else "bare" if is_bare else "play"
 
     # Places first, then the stage before any control, so that the picture is sent soonest.
-    with st.container(key=f"page_{mode}_{'large' if state.presenter else 'usual'}", gap="xsmall"):
+    with st.container(key=f"page_{mode}_{'large' if state.presenter else 'usual'}", gap=None):
         header = st.container(
             horizontal=True, vertical_alignment="center", key="header", gap="xsmall"
         )
-        notices = st.container(key="notices")
+        notices = st.container(key="notices", horizontal=True, wrap=False, gap="xsmall")
         with st.container(horizontal=True, key="columns", gap="medium"):
             side = st.container(key="side", gap="xsmall")
-            main_column = st.container(key="main", gap="xsmall")
-    with main_column:
-        top = st.container(horizontal=True, vertical_alignment="bottom", key="top")
-        stage.send_code()
-        page = stage.show(_stage_layout(state))
-    state = page.state
+            with st.container(key="main", gap="xsmall"):
+                top = st.container(horizontal=True, vertical_alignment="center", key="top")
+                theatre = st.container(key="theatre", gap="xsmall")
+    with theatre:
+        stage.send_code(session)
+        page = stage.show()
+        beside = st.container(key="beside", gap="xsmall")
+    state, is_free = page.state, page.state.shown_controls is None
     if state.recalling:
         return
     with header:
-        _header(state)
+        _header(page, has_controls=is_free and is_bare)
     if state.message:
         with notices:
             say(state.message, "fault")
-    is_free = mode == "play" and state.controls is None
-    if is_free:
+            quiet_button(text("action.close"), "dismiss", None, sets(message=""))
+    if is_free and not is_bare:
         with top:
             free_play.training_bar(page)
-    with side:
-        if state.lesson:
-            lesson.card(page, state.lesson)
-        elif is_free:
+        with side:
             free_play.side(page)
-        else:
-            page.controls(*state.controls or ())
+    elif state.lesson:
+        with side:
+            lesson.card(page, state.lesson)
+    elif state.controls:
+        with side:
+            _chosen_controls(page, state.controls)
     if state.is_settled:  # only now: what a stopped rerun sent last may never have left
         session.apply(lambda now: now.address_written(state.revision))
-    with main_column:
-        if is_free:
-            with st.container(horizontal=True, key="below", gap="xsmall"):
-                page.controls("view", "more", "weights_seed")
+    with beside:
+        if state.shows("view"):
+            page.controls("view")
         if state.settings.view:
             view.show(page)
     _dialog(state.dialog)
@@ -91,25 +93,41 @@ def _dialog(name: str) -> None:
         memory.tidy_now_and_then()
 
 
-def _stage_layout(state: State) -> str:
-    if state.lesson and open_view(state.settings).needs_room:
-        return "compact"
-    if state.presenter:
-        return "presenter"
-    return "lesson" if state.lesson or state.controls is not None else "page"
+def _chosen_controls(page: Page, names: tuple[str, ...]) -> None:
+    for name in names:
+        if not CONTROLS[name].applies(page.results):
+            say(text("page.not_applicable", name=text(f"setting.{name}")))
+        elif name != "view":  # which stands beside the plot
+            page.controls(name)
 
 
-def _header(state: State) -> None:
+def _header(page: Page, has_controls: bool) -> None:
+    state = page.state
+    label = text("page.leave_presenter" if state.presenter else "page.presenter")
+    present = partial(
+        quiet_button, label, "presenter", "co_present", sets(presenter=not state.presenter)
+    )
+    if has_controls:
+        free_play.presenter_bar(page)
+        present()
+        return
     st.html(f"<h1>{text('page.title')}</h1>")
     if state.lesson:
         leave = visitor.on_click(lambda now: now.leave_lesson(keep=False))
         quiet_button(text("page.free_play"), "free_play", "arrow_back", leave)
     elif state.controls is not None:
         quiet_button(text("page.all_controls"), "all_controls", "tune", sets(controls=None))
-    quiet_button(text("page.lessons"), "lessons", "school", sets(dialog="lessons"))
+    is_newcomer = state.shown_controls is None and not state.before_lesson
+    st.button(
+        text("page.start_here" if is_newcomer else "page.lessons"),
+        key="open_lessons",
+        icon=":material/school:",
+        size="small",
+        type="primary" if is_newcomer else "tertiary",
+        on_click=sets(dialog="lessons"),
+    )
     quiet_button(text("page.share"), "share", "share", sets(dialog="share"))
-    label = text("page.leave_presenter" if state.presenter else "page.presenter")
-    quiet_button(label, "presenter", "co_present", sets(presenter=not state.presenter))
+    present()
     others = [code for code in LANGUAGES if code != state.language]
     for place, code in enumerate(others):  # keyed by place, so that the focus stays on the button
         switch = sets(chosen_language=code, message="")

@@ -7,7 +7,6 @@ from typing import Any
 import streamlit as st
 
 from playground.experiment.results import Results
-from playground.learn.features import symbol
 from playground.session.events import edit_points
 from playground.session.session import Session
 from playground.session.state import State
@@ -42,12 +41,13 @@ def show(session: Session, state: State, results: Results) -> None:
 
     session.watch("points", editor.key, NO_EDITS, send)
     sample = editor.table.sample
-    axes = {f"x{axis}": symbol("x", axis + 1) for axis in range(sample.inputs)}
-    kinds = dict.fromkeys(axes, "float") | {"class": "str", "test": "bool"}
+    axes = {f"x{axis}": name for axis, name in enumerate(sample.input_names)}
+    kinds = dict.fromkeys(axes, "str") | {"class": "str", "test": "bool"}
     frame = pd.DataFrame([editor.table.row(index) for index in sample.shown], columns=list(kinds))
     names = sample.class_names[: sample.drawable_classes]
     columns = {
-        name: st.column_config.NumberColumn(label, required=True) for name, label in axes.items()
+        name: st.column_config.TextColumn(label, required=True, alignment="right")
+        for name, label in axes.items()
     }
     columns["class"] = st.column_config.SelectboxColumn(
         text("table.class"), options=names, default=names[1], required=True
@@ -61,6 +61,6 @@ def show(session: Session, state: State, results: Results) -> None:
         num_rows="dynamic",
         column_config=columns,
         hide_index=True,
-        height=280,
+        height="stretch",
         alt=text("view.points"),
     )

@@ -1,20 +1,29 @@
 """Elements as Streamlit's widgets. Words may be users' own, so they never go in as Markdown."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 import streamlit as st
 
-from playground.app import internals, point_table, visitor
+from playground.app import components, internals, point_table, visitor
 from playground.controls import CONTROLS
-from playground.elements.content import Chart, Code, Columns, Element, Popover, Row, Text, TextTable
+from playground.elements.content import (
+    Chart,
+    Code,
+    Columns,
+    Element,
+    Popover,
+    Row,
+    Tabs,
+    Text,
+    TextKind,
+    TextTable,
+)
 from playground.elements.inputs import (
     Button,
     Choice,
-    Confirmed,
     Dropdown,
     Input,
     NumberBox,
@@ -22,9 +31,9 @@ from playground.elements.inputs import (
     PointTable,
     Segments,
     Slider,
-    StepSlider,
     Toggle,
 )
+from playground.elements.markup import markup
 from playground.experiment.results import Results
 from playground.session.session import Session
 from playground.session.state import State
@@ -32,26 +41,12 @@ from playground.session.state import State
 PLOT_CONFIG = {"showSendToCloud": False, "displaylogo": False, "displayModeBar": False}
 
 
-def say(words: str, kind: str = "note") -> None:
-    role = {"fault": ' role="alert"', "success": ' role="status"'}.get(kind, "")
-    st.html(f'<p class="lp-{kind}"{role}>{escape(words)}</p>')
+def say(words: str, kind: TextKind = "note") -> None:
+    write(Text(words, kind))
 
 
-def table(content: TextTable) -> None:
-    head = "".join(
-        f'<th scope="col">{escape(cell)}</th>' if cell else "<td></td>" for cell in content.header
-    )
-    body = "".join(
-        f'<tr><th scope="row">{escape(first)}</th>'
-        + "".join(f"<td>{escape(cell)}</td>" for cell in rest)
-        + "</tr>"
-        for first, *rest in content.rows
-    )
-    caption = escape(content.caption)
-    st.html(
-        f'<div class="lp-table" role="region" tabindex="0" aria-label="{caption}"><table>'
-        f"<caption>{caption}</caption><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
-    )
+def write(shown: Text | TextTable) -> None:
+    st.html(markup(shown))
 
 
 def _not_markdown(words: str) -> str:
@@ -59,8 +54,8 @@ def _not_markdown(words: str) -> str:
 
     Both reach screen readers too, so punctuation that cannot be markup gets neither.
     """
-    markup = r"(?![(),]|\b-\b|[.:?](?: |$))[!-/:-@\[-`{-~]"
-    return re.sub(markup, lambda found: f"\u2060\\{found[0]}\u2060", words)
+    special = r"(?![(),]|\b-\b|[.:?](?: |$))[!-/:-@\[-`{-~]"
+    return re.sub(special, lambda found: f"\u2060\\{found[0]}\u2060", words)
 
 
 @dataclass(frozen=True)
@@ -73,7 +68,12 @@ class Page:
 
     def controls(self, *names: str) -> None:
         for name in names:
-            self.show(CONTROLS[name].elements(self.results))
+            self.control(name, CONTROLS[name].elements(self.results))
+
+    def control(self, name: str, elements: Sequence[Element]) -> None:
+        if elements:
+            with st.container(key=f"control_{name}", gap="xsmall"):
+                self.show(elements)
 
     def show(self, elements: Iterable[Element]) -> None:
         for element in elements:
@@ -90,10 +90,6 @@ class Page:
     def _choice(self, shown: Choice) -> dict[str, Any]:
         return self._common(shown) | {"options": [*shown.options], "format_func": shown.options.get}
 
-    def _number(self, shown: NumberBox) -> dict[str, Any]:
-        bounds = {"min_value": shown.low, "max_value": shown.high, "step": shown.step}
-        return self._common(shown) | bounds | {"value": shown.value, "format": shown.format}
-
     def _row(self, row: Row) -> None:
         with st.container(
             horizontal=True, key=row.name, gap=row.gap, vertical_alignment=row.align, wrap=row.wraps
@@ -101,9 +97,7 @@ class Page:
             self.show(row.children)
 
     def _columns(self, columns: Columns) -> None:
-        for place, cell in zip(
-            st.columns(columns.widths, gap=columns.gap), columns.cells, strict=True
-        ):
+        for place, cell in zip(st.columns(columns.widths), columns.cells, strict=True):
             with place:
                 self.show(cell)
 
@@ -111,22 +105,37 @@ class Page:
         with st.popover(popover.label, width="stretch", size="small"):
             self.show(popover.children)
 
+    def _tabs(self, tabs: Tabs) -> None:
+        for tab, page in zip(st.tabs([*tabs.pages]), tabs.pages.values(), strict=True):
+            with tab:
+                self.show(page)
+
     def _chart(self, chart: Chart) -> None:
         st.plotly_chart(
-            chart.figure, key=f"chart-{chart.name}", config=PLOT_CONFIG, alt=chart.description
+            chart.figure,
+            key=f"chart-{chart.name}",
+            config=PLOT_CONFIG,
+            height="stretch",
+            alt=chart.description,
         )
 
     def _toggle(self, shown: Toggle) -> None:
         st.toggle(value=shown.value, **self._common(shown))
 
     def _slider(self, shown: Slider) -> None:
-        st.slider(**self._number(shown))
+        self.session.offer(shown, self.state)
+        components.slider(shown, self.state)
 
     def _number_box(self, shown: NumberBox) -> None:
-        st.number_input(**self._number(shown), width=shown.width or "stretch", required=True)
-
-    def _step_slider(self, shown: StepSlider) -> None:
-        st.select_slider(value=shown.value, **self._choice(shown))
+        st.number_input(
+            min_value=shown.low,
+            max_value=shown.high,
+            value=shown.value,
+            step=shown.step,
+            format=shown.format,
+            required=True,
+            **self._common(shown),
+        )
 
     def _dropdown(self, shown: Dropdown) -> None:
         st.selectbox(
@@ -144,6 +153,7 @@ class Page:
         if shown.pictures:
             internals.show_on_pills(shown.name, shown.pictures)
         options = self._choice(shown)
+        options["disabled"] = not shown.is_enabled
         options["format_func"] = lambda option: _not_markdown(shown.options[option])
         options |= {"width": "stretch"} if shown.pictures else {"size": "small"}
         if shown.picks == "many":
@@ -163,25 +173,11 @@ class Page:
             on_click=visitor.on_click(lambda state: state.change(**button.changes(state.settings))),
         )
 
-    def _confirmed(self, shown: Confirmed) -> None:
-        slider = shown.slider
-        with st.popover(shown.label, size="small", key=f"{shown.name}_options"):
-            value = st.select_slider(
-                slider.label,
-                [*slider.options],
-                slider.value,
-                slider.options.__getitem__,
-                key=f"{slider.name}-{slider.value}",
-                width=260,
-            )
-            send = visitor.on_click(lambda now: now.change(**slider.changes(value, now.settings)))
-            st.button(shown.confirm, key=shown.name, on_click=send)
-
 
 _RENDERERS: dict[type, Callable[[Page, Any], object]] = {
-    Text: lambda _, shown: say(shown.words, shown.kind),
-    TextTable: lambda _, shown: table(shown),
-    Code: lambda _, shown: st.code(shown.source),
+    Text: lambda _, shown: write(shown),
+    TextTable: lambda _, shown: write(shown),
+    Code: lambda _, shown: st.code(shown.source, wrap_lines=True),
     Chart: Page._chart,
     Row: Page._row,
     Columns: Page._columns,
@@ -189,11 +185,10 @@ _RENDERERS: dict[type, Callable[[Page, Any], object]] = {
     Toggle: Page._toggle,
     Slider: Page._slider,
     NumberBox: Page._number_box,
-    StepSlider: Page._step_slider,
     Dropdown: Page._dropdown,
     Segments: Page._segments,
     Pills: Page._pills,
     Button: Page._button,
-    Confirmed: Page._confirmed,
+    Tabs: Page._tabs,
     PointTable: lambda page, _: point_table.show(page.session, page.state, page.results),
 }

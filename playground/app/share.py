@@ -11,10 +11,11 @@ from playground.app.render import say
 from playground.controls import CONTROLS
 from playground.data.gallery import UPLOAD
 from playground.errors import InputError
+from playground.experiment.results import Results
 from playground.session import address
 from playground.session.session import Session
 from playground.session.state import State
-from playground.sharing import exports, links, offline, project
+from playground.sharing import exports, offline, project
 from playground.text import text
 
 
@@ -23,7 +24,7 @@ def dialog() -> None:
     state = session.state
     results = session.results(state)
     run = results.run
-    _link(state)
+    _link(session, results)
     st.markdown(f"**{text('share.take_away')}**")
     with st.container(horizontal=True):
         _download("project", "experiment.json", lambda: project.encode(results.experiment))
@@ -43,30 +44,45 @@ def dialog() -> None:
         _open(session, file.getvalue())
 
 
-def _link(state: State) -> None:
+def _link(session: Session, results: Results) -> None:
+    state = session.state
     if state.settings.dataset == UPLOAD:
         say(text("share.upload_private"), "verdict")
         return
     place = st.container()
-    query = address.page_query(state)
-    if not state.lesson and st.toggle(text("share.restrict"), key="restrict"):
-        labels = {name: text(f"setting.{name}") for name in CONTROLS}
-        chosen = st.multiselect(
-            text("share.controls"),
-            list(labels),
-            format_func=labels.__getitem__,
-            placeholder=text("share.no_controls"),
-            key="shown_controls",
-        )
-        query["controls"] = ".".join(chosen)
+    if not state.lesson:
+        state = _for_students(session, results)
     with place:
-        if link := address.link_to(
-            internals.page_address(), query | links.encode(state.experiment)
-        ):
+        if link := address.link_to(internals.page_address(), address.query_of(state)):
             st.markdown(f"**{text('share.link')}**")
             st.code(link, language=None)
+            if count := sum(pin.dataset == UPLOAD for pin in state.experiment.pins):
+                say(text("share.pins_private", count=count), "verdict")
         else:
             say(text("share.too_long", limit=f"{limits.LINK_CHARACTERS:,}"), "verdict")
+
+
+def _for_students(session: Session, results: Results) -> State:
+    """The state as the link will give it. The choice outlasts the dialog's widgets."""
+    state = session.state
+    last = state.controls if state.for_students is None else state.for_students
+    st.session_state.setdefault("restrict", last is not None)
+    st.session_state.setdefault("shown_controls", list(last or ()))
+    chosen = None
+    if st.toggle(text("share.restrict"), key="restrict"):
+        labels = {name: text(f"setting.{name}") for name in CONTROLS}
+        chosen = tuple(
+            st.multiselect(
+                text("share.controls"),
+                list(labels),
+                format_func=labels.__getitem__,
+                placeholder=text("share.no_controls"),
+                key="shown_controls",
+            )
+        )
+        if idle := [labels[name] for name in chosen if not CONTROLS[name].applies(results)]:
+            say(text("share.not_applicable", names=", ".join(idle)), "verdict")
+    return session.apply(lambda now: now.updated(for_students=chosen)).updated(controls=chosen)
 
 
 def _download(name: str, file_name: str, content: Callable[[], bytes | str]) -> None:

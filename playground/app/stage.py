@@ -1,39 +1,28 @@
 """Puts the visitor's experiment on the stage, and keeps the address in step with it."""
 
-from functools import cache
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from playground import stage
-from playground.app import internals, visitor
+from playground.app import components, internals, visitor
 from playground.app.progress import progress_bar
 from playground.app.render import Page
+from playground.experiment.results import Results
 from playground.scene.packing import framed
+from playground.scene.parts import Json
 from playground.session.session import Session
-
-KEY = "stage"
-
-
-@cache
-def _component() -> Any:
-    code = (Path(__file__).parent / "component.js").read_text(encoding="utf-8")
-    return st.components.v2.component("logistic_stage", js=code)
+from playground.session.state import State
+from playground.views import open_view
 
 
-@cache
-def _code() -> bytes:
-    return framed({"isCode": True}, stage.script().encode())
-
-
-def send_code() -> None:
-    """This message never changes, so Streamlit sends it to each browser only once."""
-    _component()(key="stage_code", data=_code())
+def send_code(session: Session) -> None:
+    """Events that should not wait for work under way come back by this, and rerun the page."""
+    components.code(partial(_receive, session))
 
 
 @internals.fragment_that_reconnects  # as a fragment, it alone reruns during a drag
-def show(layout: str) -> Page:
+def show() -> Page:
     session = visitor.current()
     state, draft = session.state, None
     if state.is_settled:
@@ -44,19 +33,27 @@ def show(layout: str) -> Page:
     results.progress = progress_bar("stage", is_hidden=bool(state.asking))
     header, scene = session.picture(state, results)
     results.progress(1)
-    _component()(
-        key=KEY,
-        data=framed(header | {"draft": draft, "layout": layout}, scene),
-        on_events_change=lambda: _receive(session),
-    )
+    header |= {"draft": draft, "layout": "page", "room": _room(state, results)}
+    components.scene(framed(header, scene), partial(_receive_in_fragment, session))
     return Page(session, state, results)
 
 
-def _receive(session: Session) -> None:
-    """If this is stopped halfway, the stage sends the batch again."""
+def _room(state: State, results: Results) -> Json:
+    """What the stage leaves free beside the plot: rows of buttons, and a share of the rest."""
+    has_picker, is_open = state.shows("view"), bool(state.settings.view)
+    view = open_view(state.settings)
+    share = view.share(results) if is_open and not view.unmet_need(results) else 0
+    return {"rows": has_picker * (1 + is_open) + (is_open and not share), "share": share}
+
+
+def _receive(session: Session, batch: Any) -> bool:
+    """Does more than the stage need to follow? If this is stopped, the batch is sent again."""
     before = visitor.collect(session)
-    state = session.receive(st.session_state[KEY].events)
-    # During a stroke, and when it only asks for a remedy, the stage alone needs to follow.
+    state = session.receive(batch)
     bookkeeping = {name: getattr(state, name) for name in ("client", "done", "stroke", "asking")}
-    if state.held is None and state != before.updated(**bookkeeping):
+    return state.held is None and state != before.updated(**bookkeeping)
+
+
+def _receive_in_fragment(session: Session, batch: Any) -> None:
+    if _receive(session, batch):
         st.rerun()

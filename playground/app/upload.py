@@ -90,7 +90,7 @@ def _choices(source: str, content: bytes) -> Dataset:
         "table", (grid, header, decimal), lambda: Table(grid, header, decimal)
     )
     with preview:
-        render.table(_preview(table))
+        render.write(_preview(table))
 
     source += f"-{table.header}"
     names = [column.name for column in table.columns]

@@ -1,6 +1,6 @@
 """Every control by name. The page, lessons and teachers' links all pick from this table."""
 
-from playground.controls import data, display, features, training, weights
+from playground.controls import data, display, features, training, views, weights
 from playground.controls.control import Control
 from playground.training.models import PENALTIES
 
@@ -35,5 +35,5 @@ CONTROLS: dict[str, Control] = {
     "probe": display.probe,
     "focus": display.focus,
     "slice": display.slice_axes,
-    "view": display.view,
+    "view": views.view,
 }

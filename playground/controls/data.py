@@ -1,5 +1,7 @@
 """Controls for the points."""
 
+from typing import Any
+
 from playground.controls import thumbnails
 from playground.controls.control import control
 from playground.data import gallery
@@ -8,17 +10,18 @@ from playground.elements.content import Element
 from playground.elements.inputs import (
     NumberBox,
     Pills,
+    Slider,
     Toggle,
     action,
+    even_stops,
     for_setting,
     slider,
-    step_slider,
 )
 from playground.experiment.results import Results
 from playground.scene.names import dataset_name
 from playground.text import text
 from playground.text.numbers import percent
-from playground.training.settings import bounds
+from playground.training.settings import Settings, bounds
 
 FIRST_ROWS = 10  # datasets in view before "More"
 
@@ -57,18 +60,18 @@ def resample(_: Results) -> Element:
 @control(_is_generated)
 def samples(results: Results) -> Element:
     counts = (6, 10, 20, 30, 50, 80, 100, 200, 300, 500, 1000, 2000, 5000)
-    return step_slider("samples", results.settings, counts, str)
+    return slider("samples", results.settings, counts)
 
 
 @control(_is_generated)
 def noise(results: Results) -> Element:
-    return slider("noise", results.settings, 0.05)
+    return slider("noise", results.settings, even_stops(0, bounds("noise").high, 40))
 
 
 @control()
 def test_fraction(results: Results) -> Element:
-    shares = (0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 0.9)
-    return step_slider("test_fraction", results.settings, shares, percent)
+    shares = even_stops(0, bounds("test_fraction").high, 18)
+    return slider("test_fraction", results.settings, shares, write=percent)
 
 
 @control(lambda results: results.is_generated or results.settings.test_fraction)
@@ -88,4 +91,13 @@ def _can_have_outlier(results: Results) -> bool:
 
 @control(_can_have_outlier)
 def outlier(results: Results) -> Element:
-    return slider("outlier", results.settings, 0.25, format="%.2f", help=text("help.outlier"))
+    shown = results.sample.outlier
+
+    def moved(distance: float, now: Settings) -> dict[str, Any]:
+        placed_anew = {"outlier": distance, "drawing": now.drawing.without_outlier()}
+        return {} if distance == shown else placed_anew
+
+    stops = even_stops(0, bounds("outlier").high, 50)
+    return Slider(
+        "outlier", text("setting.outlier"), shown, moved, stops, help=text("help.outlier")
+    )

@@ -2,14 +2,13 @@
 
 from playground.controls.control import control
 from playground.elements.content import Element
-from playground.elements.inputs import Dropdown, Pills, Slider, Toggle, for_setting, sets_item
+from playground.elements.inputs import Dropdown, Slider, Toggle, even_stops, for_setting, sets_item
 from playground.experiment.results import Results
-from playground.experiment.sample import decimals
 from playground.learn.features import symbol
 from playground.scene.plane import Plane
 from playground.text import text
+from playground.text.numbers import decimals
 from playground.training.settings import Settings
-from playground.views import VIEWS
 
 
 @control()
@@ -30,17 +29,11 @@ def probe(results: Results) -> list[Element]:
     at = results.settings.probe
 
     def along(axis: int, low: float, high: float) -> Slider:
-        places = decimals(high - low)
-        return Slider(
-            f"probe{axis}",
+        label, stops = (
             text("setting.probe_at", name=symbol("x", axis + 1)),
-            at[axis],
-            sets_item("probe", axis, at),
-            min(round(low, places), at[axis]),
-            max(round(high, places), at[axis]),
-            10.0**-places,
-            f"%.{max(places, 0)}f",
+            even_stops(low, high, 160),
         )
+        return Slider(f"probe{axis}", label, at[axis], sets_item("probe", axis, at), stops)
 
     return [along(axis, *ends) for axis, ends in enumerate(results.sample.ranges.tolist())]
 
@@ -68,29 +61,3 @@ def slice_axes(results: Results) -> list[Element]:
         return Dropdown(f"slice{side}", label, axes[side], changes, options, is_searchable=True)
 
     return [picker(0, text("setting.across")), picker(1, text("setting.up"))]
-
-
-def _offered_views(results: Results) -> list[str]:
-    settings = results.settings
-    return [
-        name
-        for name, each in VIEWS.items()
-        if name == settings.view
-        or (
-            (name in settings.chosen_model.views or not each.comes_with_its_model)
-            and each.is_offered(results)
-        )
-    ]
-
-
-@control(_offered_views)
-def view(results: Results) -> Element:
-    return Pills(
-        "view",
-        text("setting.view"),
-        results.settings.view or None,
-        lambda name, _: {"view": name or ""},
-        {name: text(f"view.{name}") for name in _offered_views(results)},
-        "one or none",
-        shows_label=False,
-    )

@@ -18,14 +18,15 @@ from playground.elements.inputs import (
     for_setting,
     labelled,
     sets_item,
-    step_slider,
+    slider,
 )
 from playground.experiment.results import Results
-from playground.experiment.sample import decimals
 from playground.learn import Array
 from playground.learn.features import TERMS, symbol
 from playground.learn.network import ACTIVATIONS
+from playground.rules import whole
 from playground.text import text
+from playground.text.numbers import decimals
 from playground.training.design import feature_count, usable_terms
 from playground.training.settings import FIELDS, Settings, bounds
 
@@ -39,9 +40,11 @@ def _place(ranges: Array, across: float, up: float) -> list[float]:
     ]
 
 
-@control(lambda results: usable_terms(results.sample.inputs) and results.settings.uses("terms"))
+@control(lambda results: usable_terms(results.sample.inputs))
 def terms(results: Results) -> Element:
+    """Greyed under a polynomial, since hiding them would move its slider."""
     names, ranges = usable_terms(results.sample.inputs), results.sample.ranges
+    is_used = results.settings.uses("terms")
 
     def changes(chosen: frozenset[str], now: Settings) -> dict[str, Any]:
         unseen = [name for name in now.terms if name not in names]
@@ -55,11 +58,12 @@ def terms(results: Results) -> Element:
     return Pills(
         "terms",
         text("setting.terms"),
-        frozenset(names).intersection(results.settings.terms),
+        frozenset(names).intersection(results.settings.terms if is_used else ()),
         changes,
         {name: TERMS[name].name if name in TERMS else text("setting.distance") for name in names},
         "many",
         [thumbnails.of_term(name) for name in names],
+        is_used,
         shows_label=False,
     )
 
@@ -72,7 +76,7 @@ def _degrees(results: Results) -> set[int]:
 
 @control(lambda results: len(_degrees(results)) > 1)
 def degree(results: Results) -> Element:
-    return step_slider("degree", results.settings, _degrees(results), str, help=text("help.degree"))
+    return slider("degree", results.settings, _degrees(results), help=text("help.degree"))
 
 
 @control(lambda results: results.sample.inputs == 2 and results.settings.uses("landmarks"))
@@ -111,7 +115,8 @@ def hidden(results: Results) -> list[Element]:
         options = {units: str(units) for units in range(1, limits.UNITS + 1)}
         return Dropdown(f"units{depth}", label, layers[depth], changes, options, width=86)
 
-    count = Slider("hidden", text("setting.hidden"), len(layers), resized, 0, limits.HIDDEN_LAYERS)
+    depths, rule = range(limits.HIDDEN_LAYERS + 1), whole(0, limits.HIDDEN_LAYERS)
+    count = Slider("hidden", text("setting.hidden"), len(layers), resized, depths, rule=rule)
     widths = [width(depth) for depth in range(len(layers))]
     return [count, Row(widths, "units", "xsmall")] if layers else [count]
 

@@ -4,28 +4,27 @@ from typing import Any
 
 from playground import limits
 from playground.controls.control import Control, control, uses
-from playground.elements.content import Element
+from playground.elements.content import Element, Row
 from playground.elements.inputs import (
-    Confirmed,
     Dropdown,
     Segments,
-    StepSlider,
+    Slider,
     Toggle,
     action,
     for_setting,
     labelled,
-    step_slider,
+    log_stops,
+    slider,
 )
 from playground.experiment.results import Results
 from playground.learn.generative import Bernoulli
 from playground.learn.optimizers import OPTIMIZERS
 from playground.text import text
-from playground.text.numbers import number
 from playground.training.models import LOSSES, MODELS
-from playground.training.settings import CLOSED_FORM, Settings
+from playground.training.settings import CLOSED_FORM, Settings, bounds
 
-RATES = [float(f"{lead}e{power}") for power in range(-5, 3) for lead in (1, 2, 3, 5)][:-3]
-STRENGTHS = [0.0, *(float(f"{lead}e{power}") for power in range(-4, 4) for lead in (1, 3))][:-1]
+RATES = log_stops(-5, 2)
+STRENGTHS = [0.0, *log_stops(-4, 3)]
 STEPS = [10, 30, 100, 300, 1000, 3000, 10_000, 30_000]
 
 
@@ -50,30 +49,30 @@ def optimizer(results: Results) -> Element:
 
 @control(uses("learning_rate"))
 def learning_rate(results: Results) -> Element:
-    return step_slider("learning_rate", results.settings, RATES)
+    return slider("learning_rate", results.settings, RATES)
 
 
 def strength(name: str) -> Control:
     """For the penalty whose strength is this setting."""
-    return control(uses(name))(lambda results: step_slider(name, results.settings, STRENGTHS))
+    return control(uses(name))(lambda results: slider(name, results.settings, STRENGTHS))
 
 
 @control(uses("steps"))
 def steps(results: Results) -> Element:
-    return step_slider("steps", results.settings, STEPS, "{:,}".format)
+    return slider("steps", results.settings, STEPS, write="{:,}".format)
 
 
 @control(uses("batch_size"))
 def batch_size(results: Results) -> Element:
     own = results.settings.chosen_optimizer.batch_size or limits.ROWS
     size = results.settings.batch_size or own
-    sizes = sorted({1, 2, 5, 10, 20, 50, 100, 500, limits.ROWS, size})
-    return StepSlider(
+    return Slider(
         "batch_size",
         text("setting.batch_size"),
         size,
         lambda rows, _: {"batch_size": 0 if rows == own else rows},
-        {rows: str(rows) for rows in sizes} | {limits.ROWS: text("setting.all_rows")},
+        (1, 2, 5, 10, 20, 50, 100, 500, limits.ROWS),
+        write=lambda rows: text("setting.all_rows") if rows == limits.ROWS else str(rows),
     )
 
 
@@ -90,7 +89,7 @@ def bayes(results: Results) -> Element:
 
 @control(lambda results: results.run and isinstance(results.run.density, Bernoulli))
 def smoothing(results: Results) -> Element:
-    return step_slider("smoothing", results.settings, (0, 0.1, 0.5, 1, 2, 5))
+    return slider("smoothing", results.settings, (0, 0.1, 0.5, 1, 2, 5))
 
 
 def _can_go_on(results: Results) -> bool:
@@ -101,17 +100,25 @@ def _can_go_on(results: Results) -> bool:
     return run.steps == settings.total_steps and run.outcome not in ("converged", "diverged")
 
 
-@control(_can_go_on)
+def _has_later_rate(results: Results) -> bool:
+    return bool(results.settings.more) and results.settings.uses("learning_rate")
+
+
+@control(lambda results: _can_go_on(results) or _has_later_rate(results))
 def more(results: Results) -> Element:
-    settings = results.settings
-    last_rate, count = settings.legs[-1][0], max(settings.steps, STEPS[0])
+    """A button that carries on at the last α, and then a slider for the α of those steps."""
 
-    def changes(rate: float, _: Settings) -> dict[str, Any]:
-        return {"more": (*settings.more, (rate, count))}
+    def go_on(now: Settings) -> dict[str, Any]:
+        return {"more": (*now.more, (now.legs[-1][0], max(now.steps, STEPS[0])))}
 
-    if not settings.has_rate:
-        return action("more", lambda now: changes(last_rate, now))
-    options = {rate: number(rate, 12) for rate in sorted({*RATES, last_rate})}
-    slider = StepSlider("more_rate", text("setting.learning_rate"), last_rate, changes, options)
-    confirm = text("action.more_steps", count=f"{count:,}")
-    return Confirmed("more", text("action.more"), slider, confirm)
+    def with_rate(rate: float, now: Settings) -> dict[str, Any]:
+        return {"more": (*now.more[:-1], *((rate, count) for _, count in now.more[-1:]))}
+
+    shown: list[Element] = [action("more", go_on)] if _can_go_on(results) else []
+    if _has_later_rate(results):
+        rate, count = results.settings.more[-1]
+        label = text("setting.more_rate", step=f"{results.settings.total_steps - count:,}")
+        shown.insert(
+            0, Slider("more_rate", label, rate, with_rate, RATES, rule=bounds("learning_rate"))
+        )
+    return Row(shown, "carry_on", align="center", wraps=False)

@@ -8,8 +8,9 @@ import numpy as np
 from playground import limits
 from playground.controls.control import control
 from playground.controls.data import next_seed
-from playground.elements.content import Element, Row
-from playground.elements.inputs import NumberBox, Slider, action, sets_item
+from playground.data.drawing import COORDINATE
+from playground.elements.content import Element
+from playground.elements.inputs import Slider, action, even_stops, sets_item
 from playground.experiment.results import Results
 from playground.scene.names import term_names, weight_names
 from playground.training.run import Run
@@ -24,11 +25,11 @@ def _can_be_set(results: Results) -> bool:
 
 @control(_can_be_set)
 def by_hand(results: Results) -> Sequence[Element]:
-    """Sliders once training is off; until then, a button that begins from where it ended."""
+    """Sliders once training is off; until then, a button that begins from the step on show."""
     assert results.run
     if results.settings.by_hand:
         return _sliders(results.run)
-    weights = [float(f"{weight:.4g}") for weight in results.run.weights]
+    weights = [float(f"{weight:.4g}") for weight in results.run.weights_at(results.step)]
     return [action("by_hand", lambda _: {"by_hand": True, "start": weights})]
 
 
@@ -46,16 +47,17 @@ def _sliders(run: Run) -> list[Element]:
             f"{name} · {term}" for name, term in zip(names[1:], term_names(run), strict=True)
         ]
 
-    def row(index: int, reach: float) -> Row:
-        shared = names[index], weights[index], sets_item("start", index, weights)
-        step = reach / 100
-        slider = Slider(f"theta{index}", *shared, -reach, reach, step, "%g")
-        box = NumberBox(
-            f"exact{index}", *shared, step=step, format="%g", width=84, shows_label=False
+    return [
+        Slider(
+            f"theta{index}",
+            names[index],
+            weights[index],
+            sets_item("start", index, weights),
+            even_stops(-reach, reach),
+            rule=COORDINATE,
         )
-        return Row([slider, box], f"weight-{index}", align="bottom", wraps=False)
-
-    return [row(index, reach) for index, reach in enumerate(_reaches(run)[: limits.HAND_WEIGHTS])]
+        for index, reach in enumerate(_reaches(run)[: limits.HAND_WEIGHTS])
+    ]
 
 
 def _reaches(run: Run) -> list[float]:

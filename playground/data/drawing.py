@@ -49,6 +49,11 @@ class Drawing:
     def only_new_points(self) -> "Drawing":
         return Drawing(tuple(point for point in self.placed if point[0] >= FIRST_DRAWN_ID))
 
+    def without_outlier(self) -> "Drawing":
+        """Whatever was done to the outlier is taken back."""
+        placed = tuple(point for point in self.placed if point[0] != OUTLIER_ID)
+        return Drawing(placed, tuple(id_ for id_ in self.erased if id_ != OUTLIER_ID), self.cleared)
+
     def to_json(self) -> dict[str, Any]:
         """In columns, with ids as differences: that is what compresses well enough for a link."""
         ids, x1, x2, classes = ([point[place] for point in self.placed] for place in range(4))

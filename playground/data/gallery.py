@@ -47,8 +47,7 @@ _EXACT = {"optimizer": "newton"}
 _XOR = clusters([(0, 0), (1, 0), (1, 1), (0, 1)], classes=[0, 1, 0, 1])
 
 BUILT_IN = {
-    # Newton, because an outlier changes the scaling, and so would move an unfinished descent.
-    "tumors": Entry("tumors.csv", {**_EXACT, "baseline": True, "outlier": 3.0}, (0, 5, 0, 1)),
+    "tumors": Entry("tumors.csv", {"baseline": True, "outlier": 0.9}, (0, 5, 0, 1)),
     "tumors_age": Entry(
         generators.tumors_and_age, {"samples": 80, "noise": 0.5, "test_fraction": 0.25}
     ),

@@ -3,9 +3,8 @@
 from html import escape
 from typing import Any
 
-import plotly.graph_objects as go
-
 Trace = dict[str, Any]
+Figure = dict[str, Any]  # Plotly's own class checks every value, which waits until it is shown
 
 
 def plain(words: str) -> str:
@@ -13,11 +12,11 @@ def plain(words: str) -> str:
     return escape(words, quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
 
 
-def figure(traces: list[Trace], x: str = "", y: str = "", **layout: Any) -> go.Figure:
-    layout = {"height": 290, "margin": dict.fromkeys("lrtb", 10), "template": "none", **layout}
+def figure(traces: list[Trace], x: str = "", y: str = "", **layout: Any) -> Figure:
+    layout = {"margin": dict.fromkeys("lrtb", 10), "template": "none", **layout}
     for name, title in (("xaxis", x), ("yaxis", y)):
         layout[name] = {"title": {"text": plain(title)}, "automargin": True, **layout.get(name, {})}
-    return go.Figure(traces, layout)
+    return {"data": traces, "layout": layout}
 
 
 def line(x: Any, y: Any, name: str, shade: str, dash: str = "solid", **more: Any) -> Trace:

@@ -1,11 +1,10 @@
 """Things to read, and ways to lay elements out. All their text is plain, never markup."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Any, Literal
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+TextKind = Literal["note", "heading", "credit", "place", "verdict", "success", "fault"]
 
 
 class Element:
@@ -15,7 +14,7 @@ class Element:
 @dataclass(frozen=True)
 class Text(Element):
     words: str
-    kind: Literal["note", "heading", "credit", "place", "verdict", "success", "fault"] = "note"
+    kind: TextKind = "note"
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Code(Element):
 class Chart(Element):
     name: str
     description: str  # for those who cannot see it
-    figure: "Figure"
+    figure: Any  # anything that Plotly takes for one
 
 
 @dataclass(frozen=True)
@@ -43,8 +42,8 @@ class Row(Element):
 
     children: Sequence[Element]
     name: str | None = None  # for the style sheet
-    gap: Literal["xsmall", "small", "medium", "large"] = "small"
-    align: Literal["top", "center", "bottom"] = "top"
+    gap: Literal["xsmall", "small"] = "small"
+    align: Literal["top", "center"] = "top"
     wraps: bool = True
 
 
@@ -54,10 +53,28 @@ class Columns(Element):
 
     widths: Sequence[int]
     cells: Sequence[Sequence[Element]]
-    gap: Literal["small", "large"] = "small"
 
 
 @dataclass(frozen=True)
 class Popover(Element):
     label: str
     children: Sequence[Element]
+
+
+@dataclass(frozen=True)
+class Tabs(Element):
+    """One at a time, each under its label."""
+
+    pages: Mapping[str, Sequence[Element]]
+
+
+def flattened(elements: Iterable[Element]) -> Iterator[Element]:
+    """In the order of the page, without those that only lay others out."""
+    for element in elements:
+        if isinstance(element, Row | Popover):
+            yield from flattened(element.children)
+        elif isinstance(element, Columns | Tabs):
+            parts = element.cells if isinstance(element, Columns) else element.pages.values()
+            yield from flattened(child for part in parts for child in part)
+        else:
+            yield element

@@ -1,13 +1,17 @@
 """An input shows a value and says what another would change. It holds no value of its own."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+import math
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from playground.elements.content import Element
+from playground.errors import InputError, brief
+from playground.rules import Rule, checked
 from playground.text import text
-from playground.text.numbers import number
-from playground.training.settings import Settings, bounds
+from playground.text.numbers import percent, typed_number
+from playground.training.settings import Settings
 
 # From the new value and the settings as they then are, which may be newer than those shown.
 Changes = Callable[[Any, Settings], Mapping[str, Any]]
@@ -40,7 +44,6 @@ class NumberBox(Input):
     high: float | None = None
     step: float | None = None
     format: str | None = None
-    width: int | None = None
 
     @property
     def range(self) -> Hashable:
@@ -48,8 +51,31 @@ class NumberBox(Input):
 
 
 @dataclass(frozen=True)
-class Slider(NumberBox):
-    pass
+class Slider(Input):
+    """It moves the picture while it is held, from stop to stop. Any other value can be typed."""
+
+    offered: Collection[float]
+    _: KW_ONLY
+    write: Callable[[Any], str] | None = None  # for values that are not shown as plain numbers
+    rule: Rule | None = None  # for a value that no setting checks as it stands
+
+    @cached_property
+    def stops(self) -> list[float]:
+        return sorted({*self.offered, self.value})
+
+    def read(self, words: str) -> float:
+        """The value that was typed."""
+        words = words.strip()
+        if self.write and (same := [stop for stop in self.stops if self.write(stop) == words]):
+            return self.value if self.value in same else same[0]
+        value = typed_number(words.removesuffix("%"))
+        if value is None:
+            raise InputError.of("typed", name=self.label, words=brief(words))
+        is_percent = words.endswith("%") or (self.write is percent and value >= 1)
+        return float(f"{value / 100:.12g}") if is_percent else value
+
+    def moved_to(self, value: Any, settings: Settings) -> Mapping[str, Any]:
+        return self.changes(checked(self.label, self.rule, value) if self.rule else value, settings)
 
 
 @dataclass(frozen=True)
@@ -59,11 +85,6 @@ class Choice(Input):
     @property
     def range(self) -> Hashable:
         return tuple(self.options.items())
-
-
-@dataclass(frozen=True)
-class StepSlider(Choice):
-    pass
 
 
 @dataclass(frozen=True)
@@ -83,6 +104,7 @@ class Pills(Choice):
 
     picks: Literal["one", "one or none", "many"] = "one"
     pictures: Sequence[str] = ()
+    is_enabled: bool = True
 
 
 @dataclass(frozen=True)
@@ -94,16 +116,6 @@ class Button(Element):
     icon: str | None = None
     is_quiet: bool = False
     is_enabled: bool = True
-
-
-@dataclass(frozen=True)
-class Confirmed(Element):
-    """A button that opens a slider, whose value is sent only when `confirm` is pressed."""
-
-    name: str
-    label: str
-    slider: StepSlider
-    confirm: str
 
 
 @dataclass(frozen=True)
@@ -131,24 +143,23 @@ def labelled(name: str, options: Iterable[str]) -> dict[str, str]:
     return {option: text(f"{name}.{option}") for option in options}
 
 
-def slider(name: str, settings: Settings, step: float, **more: Any) -> Slider:
-    """Over the whole range that the setting allows."""
-    rule = bounds(name)
-    return Slider(*for_setting(name, settings), float(rule.low), float(rule.high), step, **more)
+def slider(name: str, settings: Settings, stops: Collection[float], **more: Any) -> Slider:
+    return Slider(*for_setting(name, settings), stops, **more)
 
 
-def step_slider(
-    name: str,
-    settings: Settings,
-    values: Iterable[float],
-    label: Callable[[Any], str] = number,
-    **more: Any,
-) -> StepSlider:
-    """Over chosen values, such as a log scale, plus whatever value a link has set."""
-    options = {value: label(value) for value in sorted({*values, getattr(settings, name)})}
-    if len(set(options.values())) < len(options):
-        options = {value: repr(value) for value in options}
-    return StepSlider(*for_setting(name, settings), options, **more)
+def even_stops(low: float, high: float, most: int = 200) -> list[float]:
+    """Round numbers from low to high, as close together as `most` gaps allow."""
+    power = math.floor(math.log10((high - low) / most))
+    lead = next(n for n in (1, 2, 5, 10) if (high - low) / (n * 10.0**power) <= most + 1e-6)
+    first, last = (end / (lead * 10.0**power) for end in (low, high))
+    counts = range(math.ceil(first - 1e-6), math.floor(last + 1e-6) + 1)
+    return [float(f"{count * lead}e{power}") for count in counts]
+
+
+def log_stops(lowest_power: int, highest_power: int) -> list[float]:
+    """Six round numbers to each power of ten."""
+    powers, leads = range(lowest_power, highest_power), (1, 1.5, 2, 3, 5, 7)
+    return [*(float(f"{lead}e{power}") for power in powers for lead in leads), 10.0**highest_power]
 
 
 def action(name: str, changes: Callable[[Settings], Mapping[str, Any]]) -> Button:

@@ -19,6 +19,13 @@ class Cache:
         self._lock = threading.Lock()
         self._slow_job = threading.Lock()
 
+    def copy(self) -> "Cache":
+        """For passing work, which should use what is here and push none of it out."""
+        other = Cache()
+        with self._lock:
+            other._results = self._results.copy()
+        return other
+
     def peek(self, key: Hashable) -> Any:
         """The result if it is ready, else None."""
         with self._lock:

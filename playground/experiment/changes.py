@@ -1,17 +1,21 @@
 """An experiment is all that a visitor has set up. This is how one change affects the rest."""
 
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from playground.data import gallery
 from playground.data.dataset import Dataset
-from playground.data.drawing import OUTLIER_ID, Drawing
+from playground.errors import InputError
+from playground.experiment import sample as samples
 from playground.learn.optimizers import OPTIMIZERS
+from playground.training.design import chosen_terms
 from playground.training.settings import CLOSED_FORM, FIELDS, Settings
 
 # A start is one number per weight, so it means nothing once any of these has changed.
 _SHAPE = {"dataset", "terms", "degree", "hidden", "model"}
+_FEATURES = {"terms", "degree", "landmarks"}
 
 
 @dataclass(frozen=True)
@@ -23,12 +27,32 @@ class Experiment:
     def changed(self, **changes: Any) -> "Experiment":
         """`changes` names settings, or `pins`."""
         pins = changes.pop("pins", self.pins)
-        return replace(self, settings=change(self.settings, changes), pins=pins)
+        old, new = self.settings, change(self.settings, changes)
+        if old.start and not new.start and changes.keys() <= _FEATURES:
+            with suppress(InputError):  # there are no such features, or no such data
+                start = _carried(old, new, samples.base_of(old, self.upload).points.shape[1])
+                new = new.updated({"start": start, "by_hand": old.by_hand})
+        return replace(self, settings=new, pins=pins)
 
     def key(self, settings: Settings | None = None, *groups: str) -> Hashable:
         """All that a run depends on, or those groups of it, under these settings or its own."""
         values = (settings or self.settings).group(*groups or ("data", "model", "training"))
         return (*values.values(), self.upload)
+
+
+def _carried(old: Settings, new: Settings, inputs: int) -> list[float]:
+    """The old start for the new features: each that stays keeps its weights, and the rest get 0."""
+    before, after = (
+        [
+            "1",
+            *(term.name for term in chosen_terms(inputs, each.degree, each.terms, each.landmarks)),
+        ]
+        for each in (old, new)
+    )
+    size = old.layers[0] * len(before) if old.layers else len(old.start)
+    units = [old.start[at : at + len(before)] for at in range(0, size, len(before))]
+    by_name = [dict(zip(before, unit, strict=False)) for unit in units]
+    return [*(unit.get(name, 0.0) for unit in by_name for name in after), *old.start[size:]]
 
 
 def opening(changes: Mapping[str, Any]) -> Settings:
@@ -55,11 +79,7 @@ def change(old: Settings, changes: Mapping[str, Any]) -> Settings:
     ):
         follow["drawing"] = old.drawing.only_new_points()  # the others are different points now
     elif "outlier" in touched:
-        follow["drawing"] = Drawing(
-            tuple(point for point in old.drawing.placed if point[0] != OUTLIER_ID),
-            tuple(point for point in old.drawing.erased if point != OUTLIER_ID),
-            old.drawing.cleared,
-        )
+        follow["drawing"] = old.drawing.without_outlier()
     if touched & _SHAPE or len(new.landmarks) != len(old.landmarks):
         follow |= {"start": (), "by_hand": False}
     if "weights_seed" in touched and new.layers:

@@ -35,6 +35,7 @@ class Results:
     experiment: Experiment
     cache: Cache = field(default_factory=Cache)
     progress: Progress = lambda _: None
+    rest: int | None = None  # the step at which the stage is paused, if not the last
 
     @classmethod
     def of_run(cls, run: Run) -> "Results":
@@ -85,6 +86,11 @@ class Results:
     @property
     def run(self) -> Run | None:
         return self._attempt[0]
+
+    @property
+    def step(self) -> int:
+        last = self.run.steps if self.run else 0
+        return last if self.rest is None else min(self.rest, last)
 
     @property
     def prompt(self) -> str:
@@ -139,6 +145,16 @@ class Results:
     def pins(self) -> list[Pin]:
         pinned = enumerate(self.experiment.pins, start=1)
         return [Pin(number, settings, self.try_run(settings)[0]) for number, settings in pinned]
+
+    @property
+    def lowest_cost(self) -> float | None:
+        """Beside weights set by hand: the J that no weights go below, where that can be shown."""
+        run, is_by_hand = self.run, self.settings.by_hand and self.settings.is_trained
+        if not (is_by_hand and run and run.has_theta and run.loss.is_convex):
+            return None
+        key = ("optimum", self.experiment.key(self.settings, "data", "model"))
+        optimum = self.cache.get(key, lambda: run.optimum)
+        return optimum.lowest if optimum.is_exact or not optimum.lowest else None
 
     def remedy(self, among: tuple[str, ...] | None, search: bool = True) -> list[Remedy] | None:
         """A list of one or none. Without `search`, None unless it has been looked for already."""

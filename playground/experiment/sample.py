@@ -1,6 +1,5 @@
 """The points of an experiment: its dataset, with the outlier and the user's edits applied."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,9 +12,12 @@ from playground.data.drawing import FIRST_DRAWN_ID, OUTLIER_ID
 from playground.data.gallery import UPLOAD
 from playground.data.randomness import evenly_spread
 from playground.errors import InputError
+from playground.experiment.outlier import OutlierPath
 from playground.learn import Array
 from playground.text import text_or
 from playground.training.settings import Settings
+
+ROOM_FOR_OUTLIER = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class Sample:
     class_names: tuple[str, ...]  # with spare ones to draw in
     input_names: tuple[str, ...]
     ranges: Array  # (inputs, 2): what the plot shows of each input
+    outlier: float = 0.0  # how far out it is, wherever it has been dragged
 
     @property
     def inputs(self) -> int:
@@ -61,13 +64,19 @@ def load(settings: Settings) -> Dataset:
     return gallery.load(settings.dataset, settings.samples, settings.noise, settings.seed)
 
 
-def build(settings: Settings, upload: Dataset | None = None) -> Sample:
+def base_of(settings: Settings, upload: Dataset | None) -> Dataset:
+    """The points before any edit."""
     base = upload if settings.dataset == UPLOAD else load(settings)
     if base is None:
         raise InputError.of("upload_gone")
+    return base
+
+
+def build(settings: Settings, upload: Dataset | None = None) -> Sample:
+    base = base_of(settings, upload)
     inputs = base.points.shape[1]
     ours = settings.dataset in gallery.BUILT_IN
-    outlier = _outlier(base, settings.outlier) if settings.outlier and len(base) > 1 else None
+    path = OutlierPath.of(base) if settings.outlier and len(base) > 1 else None
     unedited = Sample(
         base,
         base.y,
@@ -77,13 +86,14 @@ def build(settings: Settings, upload: Dataset | None = None) -> Sample:
         tuple(_input_name(settings.dataset, base, place, ours) for place in range(inputs)),
         _ranges(base.points, gallery.entry(settings.dataset).view),
     )
-    if inputs > 2 or not (settings.drawing or outlier):
+    if inputs > 2 or not (settings.drawing or path):
         return unedited
-    return _edited(unedited, settings, outlier)
+    return _edited(unedited, settings, path)
 
 
-def _edited(sample: Sample, settings: Settings, outlier: tuple[float, float, int] | None) -> Sample:
+def _edited(sample: Sample, settings: Settings, path: OutlierPath | None) -> Sample:
     drawing, inputs = settings.drawing, sample.inputs
+    outlier = path and path.point(settings.outlier)
     placed = {OUTLIER_ID: outlier} if outlier else {}
     placed |= {point[0]: point[1:] for point in drawing.placed if outlier or point[0] != OUTLIER_ID}
     added = np.array([id_ for id_ in placed if id_ >= OUTLIER_ID], dtype=int)
@@ -103,23 +113,27 @@ def _edited(sample: Sample, settings: Settings, outlier: tuple[float, float, int
         classes=names,
         input_names=sample.input_names,
     )
-    ranges = sample.ranges
-    if outlier:  # with one input, leave room to drag it further
-        far = _outlier(sample.data, max(settings.outlier, 3)) if inputs == 1 else outlier
-        ranges = _widened(ranges, np.array([far[:inputs]]))
+    ranges, distance = sample.ranges, 0.0
+    if path and OUTLIER_ID in ids[kept]:
+        distance = settings.outlier
+        if placed[OUTLIER_ID] != outlier:
+            distance = round(path.distance(np.array(placed[OUTLIER_ID][:inputs])), 2)
+        if inputs == 1:  # leave room to drag it further
+            ranges = widened(ranges, np.array([path.point(ROOM_FOR_OUTLIER)[:1]]))
     return replace(
         sample,
         data=data,
         slots=slots[kept],
         ids=ids[kept],
         is_test=is_test[kept],
-        ranges=_widened(ranges, data.points),
+        ranges=widened(ranges, data.points),
+        outlier=distance,
     )
 
 
 def _ranges(points: Array, view: gallery.Extent | None) -> Array:
     if view:
-        return _widened(np.reshape(view, (2, 2))[: points.shape[1]].astype(float), points)
+        return widened(np.reshape(view, (2, 2))[: points.shape[1]].astype(float), points)
     return padded(points)
 
 
@@ -131,7 +145,7 @@ def padded(points: Array) -> Array:
     return np.column_stack([low - room, high + room])
 
 
-def _widened(ranges: Array, points: Array) -> Array:
+def widened(ranges: Array, points: Array) -> Array:
     """Axes move only for a point that is outside them, so drawing inside never shifts them."""
     wider = padded(np.vstack([points, ranges.T]))
     below, above = (points < ranges[:, 0]).any(axis=0), (points > ranges[:, 1]).any(axis=0)
@@ -142,28 +156,6 @@ def _drawn_test_points(ids: Array, settings: Settings) -> Array:
     """A point added to a dataset is there to be trained on. On a blank canvas, its id decides."""
     share = settings.test_fraction if settings.dataset == gallery.BLANK else 0
     return evenly_spread(ids - FIRST_DRAWN_ID + 1 + settings.seed) < share
-
-
-def _outlier(base: Dataset, distance: float) -> tuple[float, float, int]:
-    """A point `distance` widths beyond the data, labelled like the points that it lies behind."""
-    low, high = base.points.min(axis=0), base.points.max(axis=0)
-    width = np.where(high > low, high - low, 1)
-    unit = (base.points - (low + high) / 2) / width
-    last = base.y == base.y.max()
-    direction = unit[last].mean(axis=0) - unit.mean(axis=0)
-    if np.linalg.norm(direction) < 0.05:  # the classes share a centre, as rings do
-        direction = np.ones_like(direction)
-    direction /= np.linalg.norm(direction)
-    along = unit @ direction
-    behind = np.argsort(along)[-max(1, min(5, len(base) // 8)) :]
-    at = (low + high) / 2 + direction * (along.max() + distance) * width
-    x1, x2, *_ = (*(round(x, decimals(w)) for x, w in zip(at.tolist(), width, strict=True)), 0.0)
-    return x1, x2, int(np.bincount(base.y[behind]).argmax())
-
-
-def decimals(width: float) -> int:
-    """Decimal places that are finer than a pixel across this width, and no finer."""
-    return -math.floor(math.log10(width / 300))
 
 
 def _class_names(base: Dataset, ours: bool) -> tuple[str, ...]:

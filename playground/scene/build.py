@@ -4,34 +4,45 @@ from itertools import accumulate
 
 import numpy as np
 
-from playground.data.drawing import OUTLIER_ID
 from playground.data.gallery import BUILT_IN
 from playground.experiment.results import Results
-from playground.experiment.sample import decimals
 from playground.learn import Array
 from playground.scene import cost_plot
 from playground.scene.diagram import diagram
 from playground.scene.extras import NO_EXTRAS, Extras
 from playground.scene.formula import hypotheses
+from playground.scene.headline import headline
 from playground.scene.main_plot import MainPlot, class_heights
-from playground.scene.names import class_names, model_name
+from playground.scene.names import model_name
 from playground.scene.palette import COLORS, SHAPES
 from playground.scene.parts import Json
 from playground.scene.plane import Plane
 from playground.scene.playback import FRAMES, Playback, key_steps
+from playground.scene.readings import probe_readings, readouts
 from playground.scene.spaces import by_score, feature_space
 from playground.scene.status import status as status_of
 from playground.text import section, text
-from playground.text.numbers import number
+from playground.text.numbers import decimals, number, percent
+from playground.training.run import Run
 
 
 def build_scene(
-    results: Results, extras: Extras = NO_EXTRAS, held: Array | None = None, editable: bool = True
+    results: Results,
+    extras: Extras = NO_EXTRAS,
+    held: Array | None = None,
+    *,
+    editable: bool = True,
+    is_still: bool = False,
+    first: int | None = None,
 ) -> Json:
-    """With `held` axes, as during a drag, only the final fit is shown."""
+    """A still has one frame, as while something is held. Otherwise step `first` is a frame."""
     run, sample = results.run, results.sample
-    plane = Plane.of(sample, results.settings.slice, held)
-    steps = _frame_steps(results, extras.around)[-1 if held is not None else 0 :]
+    plane = Plane.of(sample, results.settings.slice, held, _handles(results))
+    if is_still:
+        last = _last_step(results)
+        steps = np.array([last if results.rest is None else min(results.rest, last)])
+    else:
+        steps = _frame_steps(results, extras.around, first)
     playback = Playback(run, steps, extras.threshold) if run else None
     plot = MainPlot(results, plane, steps, playback, extras, editable)
     panels: list[Json | None] = [plot.panel()]
@@ -46,6 +57,8 @@ def build_scene(
         content = _in_words(results, playback, steps, plot.has_boundary)
     return content | {
         "steps": steps.tolist(),
+        "lastStep": _last_step(results),
+        "costs": playback.run.costs[playback.steps].tolist() if playback else [],
         "panels": [panel for panel in panels if panel],
         "legend": plot.legend,
         "classes": [
@@ -63,18 +76,36 @@ def build_scene(
     }
 
 
-def _frame_steps(results: Results, around: int | None) -> Array:
-    runs = [run for run in (results.run, *(pin.run for pin in results.pins)) if run]
-    if not results.run:
+def _handles(results: Results) -> list[tuple[float, ...]]:
+    """Places that can be dragged, and so must be on the plot."""
+    has_landmarks = results.sample.inputs == 2 and results.settings.uses("landmarks")
+    probes = [] if results.probe is None else [*map(tuple, results.probe)]
+    return [*results.settings.landmarks * has_landmarks, *probes]
+
+
+def _runs(results: Results) -> list[Run]:
+    """Those on the playhead."""
+    return [results.run, *(pin.run for pin in results.pins if pin.run)] if results.run else []
+
+
+def _last_step(results: Results) -> int:
+    return max((run.steps for run in _runs(results)), default=0)
+
+
+def _frame_steps(results: Results, around: int | None, first: int | None) -> Array:
+    if not (runs := _runs(results)):
         return np.zeros(1, dtype=int)
     sheets = sum(run.outputs for run in runs)
-    heavy = sheets > 5 or results.run.scorer.size > 300 or len(results.sample.shown) > 1500
-    joins = accumulate(steps for _, steps in results.settings.legs)
-    ends = (*(run.steps for run in runs), *joins)
-    last = max(run.steps for run in runs)
-    if around is None:
-        return key_steps(last, FRAMES // 2 if heavy else FRAMES, ends)
-    return key_steps(last, FRAMES // 2, (*ends, *range(max(around - 10, 0), around + 20)))
+    heavy = sheets > 5 or runs[0].scorer.size > 300 or len(results.sample.shown) > 1500
+    count = FRAMES // 2 if heavy or around is not None else FRAMES
+    joins = [*accumulate(steps for _, steps in results.settings.legs)]
+    also = [*(run.steps for run in runs), *joins, first or 0]
+    if around is not None:
+        also += range(max(around - 10, 0), around + 20)
+    if len(joins) > 1 and runs[0].steps > joins[-2]:  # the steps just added are the ones watched
+        also += (joins[-2] + key_steps(runs[0].steps - joins[-2], 2 * count // 3)).tolist()
+        count //= 2
+    return key_steps(_last_step(results), count, tuple(also))
 
 
 def _in_words(results: Results, playback: Playback, steps: Array, has_boundary: bool) -> Json:
@@ -87,44 +118,24 @@ def _in_words(results: Results, playback: Playback, steps: Array, has_boundary: 
             "stage.sampled", shown=f"{len(sample.shown):,}", count=f"{len(sample.data):,}"
         )
     names = [sample.name_of(k) for k in range(len(sample.present))]
-    readouts = cost_plot.readouts(results, playback, steps)
+    end = playback.end
     summary = text(
         "stage.summary",
         model=model_name(results.settings),
         count=len(sample.data),
         classes=", ".join(names),
-        accuracy=readouts[-1]["values"][-1],
+        accuracy=percent(1 - end.training_errors[0] / (~run.is_test).sum()),
         cost=number(run.costs[-1]),
     )
     return {
         "status": status,
         "tone": tone,
         "summary": f"{summary} {status}",
-        "headline": _headline(results, playback),
-        "readouts": readouts,
+        "headline": headline(results, end),
+        "readouts": readouts(results, playback, steps),
         "formula": hypotheses(run, playback.steps, results.settings.dataset not in BUILT_IN),
-        "probe": cost_plot.probe_readings(results, playback),
+        "probe": probe_readings(results, playback),
     }
-
-
-def _headline(results: Results, playback: Playback) -> str:
-    """The baseline's lesson, said only while the numbers bear it out."""
-    if not (results.baseline and results.baseline_before and results.has_outlier):
-        return ""
-    now, before = (int(run.wrong.sum()) for run in (results.baseline, results.baseline_before))
-    ours = int(playback.errors[-1])
-    model = model_name(results.settings)
-    values = {"now": now, "before": before, "ours": ours, "model": model}
-    if now <= max(before, ours):
-        return text("stage.not_dragged", **values)
-    sample, undisturbed = results.sample, results.baseline_before
-    is_outlier = sample.ids == OUTLIER_ID
-    point, others = sample.data.points[is_outlier], sample.data.points[~is_outlier]
-    label = sample.class_names[sample.slots[is_outlier][0]]
-    is_far = ((point < others.min(axis=0)) | (point > others.max(axis=0))).any()
-    if class_names(undisturbed)[int(undisturbed.decide(undisturbed.scores(point))[0])] != label:
-        return text("stage.dragged_wrong_side", **values)
-    return text("stage.dragged" if is_far else "stage.not_dragged", **values)
 
 
 def _editing(results: Results, plane: Plane) -> Json | None:
@@ -132,6 +143,7 @@ def _editing(results: Results, plane: Plane) -> Json | None:
     if sample.inputs > 2 or results.is_empty:
         return None
     return {
+        "dataset": results.settings.dataset,
         "nextId": results.settings.drawing.next_id,
         "decimals": [decimals(width) for width in np.ptp(plane.extent, axis=1)],
         "flat": plane.is_line,

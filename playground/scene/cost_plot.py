@@ -1,4 +1,4 @@
-"""The cost against the step, and the numbers that stand beneath it."""
+"""The cost against the step."""
 
 import numpy as np
 
@@ -7,9 +7,9 @@ from playground.learn import Array
 from playground.scene import parts
 from playground.scene.main_plot import pin_stroke
 from playground.scene.parts import Json, stroke
-from playground.scene.playback import Playback
+from playground.scene.playback import Playback, key_steps
 from playground.text import text
-from playground.text.numbers import chance, number, percent
+from playground.text.numbers import number
 from playground.training.run import Run
 
 CURVE_POINTS = 300
@@ -37,20 +37,23 @@ def cost_panels(results: Results, playback: Playback, steps: Array) -> list[Json
         if pin.run:
             entry = (pin.run, pin_stroke(pin.number), text("compare.pin", number=pin.number))
             groups.setdefault(cost_name(pin.run), []).append(entry)
-    last = max(int(steps[-1]), 1)
+    last = max(1, *(run.steps for runs in groups.values() for run, _, _ in runs))
     panels: list[Json] = []
     for name, runs in groups.items():
         if not any(run.steps for run, _, _ in runs):
             continue
         layers, hover, peaks = [], [], []
         sides = ["above", "below"]  # for the names of the test and the training curve
-        if runs[0][0] is playback.run and playback.test and len(steps) > 1:
-            costs, style = playback.test[1], stroke("test", 2.2, (5, 3))
+        if runs[0][0] is playback.run and playback.test:
+            # A still has one frame, but shows the whole curve.
+            whole = playback if len(steps) > 1 else Playback(playback.run, key_steps(last))
+            assert whole.test
+            costs, now, style = whole.test[1], playback.test[1], stroke("test", 2.2, (5, 3))
             sides = sides if costs[-1] > playback.run.costs[-1] else sides[::-1]
             layers += _trace(
-                playback.steps, costs, playback.steps, costs, style, text("stage.test"), sides[0]
+                whole.steps, costs, playback.steps, now, style, text("stage.test"), sides[0]
             )
-            hover.append({"label": text("stage.test"), "values": [number(c) for c in costs]})
+            hover.append({"label": text("stage.test"), "values": [number(c) for c in now]})
             peaks.append(min(costs.max(), 10 * playback.run.costs.max()))
         for run, style, label in runs:
             drawn, at = curve_steps(run.costs), np.minimum(steps, run.steps)
@@ -61,7 +64,7 @@ def cost_panels(results: Results, playback: Playback, steps: Array) -> list[Json
             hover.append({"label": label, "values": [number(c) for c in run.costs[at]]})
             peaks.append(run.costs[drawn].max())
         x = parts.axis(text("stage.step"), (0, last), whole=True)
-        y = parts.axis("J", (0, 1.08 * min(max(*peaks, 1e-9), 1e140)))
+        y = parts.axis("J", (0, (1.2 if playback.test else 1.08) * min(max(*peaks, 1e-9), 1e140)))
         title = text("stage.cost_title", loss=name)
         panels.append(
             parts.panel(f"cost-{len(panels)}", "side", x, y, layers, title=title, timeline=hover)
@@ -77,42 +80,3 @@ def _trace(
         parts.curve(steps, costs, style, steps),
         parts.marker(at, now, style["color"], "dot", text=label, side=side),
     ]
-
-
-def readouts(results: Results, playback: Playback, steps: Array) -> list[Json]:
-    run = playback.run
-
-    def accuracies(errors: Array, test: bool) -> list[str]:
-        return [percent(share) for share in 1 - errors / (run.is_test == test).sum()]
-
-    costs = [number(cost) for cost in run.costs[playback.steps]]
-    rows = [("cost", costs, ""), ("accuracy", accuracies(playback.training_errors, False), "")]
-    if playback.test:
-        errors, test_costs = playback.test
-        tests = [number(cost) for cost in test_costs], accuracies(errors, True)
-        rows = [(name, values, test) for (name, values, _), test in zip(rows, tests, strict=True)]  # type: ignore[misc]
-    if (run.settings.is_trained and not run.settings.by_hand) or len(steps) > 1:
-        rows.insert(0, ("step", [f"{step:,}" for step in steps], ""))
-    return [
-        {"name": name, "label": text(f"stage.{name}"), "values": values, "test": test}
-        for name, values, test in rows
-    ]
-
-
-def probe_readings(results: Results, playback: Playback) -> list[str]:
-    if (at := results.probe) is None:
-        return []
-    run, place = playback.run, ", ".join(number(x, 3) for x in at[0])
-    z = playback.scores(at)[:, 0]
-    h = run.hypothesis(z)
-    if run.is_binary:
-        rows = [
-            f"z = {number(score, 3)} · " * run.has_weights
-            + f"h = {chance(share)} · 1 − h = {chance(1 - share)}"
-            for score, share in zip(z[:, 0], h[:, 0], strict=True)
-        ]
-    else:
-        rows = [
-            " + ".join(f"{share:.3f}" for share in row) + f" → Σh = {row.sum():.2f}" for row in h
-        ]
-    return [text("stage.probe_reading", place=place, reading=row.replace("-", "−")) for row in rows]

@@ -6,7 +6,7 @@ from playground.learn.features import symbol
 from playground.learn.generative import Bernoulli
 from playground.scene.names import class_names, term_names, unit_name
 from playground.text import text
-from playground.text.numbers import weight
+from playground.text.numbers import number
 from playground.training.run import Run
 
 FORMULA_TERMS = 8
@@ -15,10 +15,10 @@ FORMULA_TERMS = 8
 def linear_form(theta: Array, names: list[str], digits: int) -> str:
     intercept, *weights = theta[: FORMULA_TERMS + 1].tolist()
     terms = [
-        f" {'−' if value < 0 else '+'} {weight(abs(value), digits)}\u00a0{name}"
+        f" {'−' if value < 0 else '+'} {number(abs(value), digits)}\u00a0{name}"
         for value, name in zip(weights, names, strict=False)
     ]
-    return weight(intercept, digits) + "".join(terms) + (" + …" if len(names) > len(terms) else "")
+    return number(intercept, digits) + "".join(terms) + (" + …" if len(names) > len(terms) else "")
 
 
 def hypotheses(run: Run, steps: Array, is_named: bool) -> list[str]:
@@ -42,7 +42,7 @@ def hypotheses(run: Run, steps: Array, is_named: bool) -> list[str]:
         ]
         thetas = thetas[:, -1] - thetas[:, :-1].sum(axis=1) if run.is_binary else thetas
     if run.is_binary:
-        digits = 7 if len(names) < 3 else 4 if run.has_theta else 2
+        digits = 4 if len(names) < 3 else 3
         forms = [linear_form(theta, names, digits) for theta in thetas]
         is_class_named = is_named and not run.is_regression
         head = f"h = P({brief(classes[1], 22)})" if is_class_named else "h"

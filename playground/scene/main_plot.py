@@ -14,12 +14,13 @@ from playground.learn.generative import Bernoulli, class_moments, principal_axes
 from playground.scene import parts
 from playground.scene.differences import pin_names
 from playground.scene.extras import Extras
+from playground.scene.grip import can_be_gripped, grip
 from playground.scene.names import model_name
 from playground.scene.parts import Json, stroke
 from playground.scene.plane import LINE_SAMPLES, Plane
 from playground.scene.playback import Playback
 from playground.text import text
-from playground.text.numbers import number
+from playground.text.numbers import number, percent
 from playground.training.models.generative import Generative
 from playground.training.run import Run
 
@@ -117,7 +118,7 @@ class MainPlot:
         scores = self.plane.field(playback, only)
         level = run.level(playback.threshold)
         self.layers.append(class_shading(results, playback, scores, only))
-        self.has_boundary = self._is_divided(playback)
+        self.has_boundary = self._is_divided(playback.end)
         if self.plane.is_line:
             self._curves(playback)
         self.layers.append(
@@ -131,12 +132,12 @@ class MainPlot:
             self._key(BOUNDARY, [text("legend.wrong", name=name, count=n) for n in errors])
             return
         elif playback.threshold != 0.5:
-            name = text("legend.threshold", name=name, value=playback.threshold)
+            name = text("legend.threshold", name=name, value=percent(playback.threshold))
         self._key(BOUNDARY, name)
 
     def _is_divided(self, playback: Playback) -> bool:
-        """Does the last frame tell any two places apart?"""
-        z = playback.scores(self.plane.grid(12)[0], last_only=True)[0]
+        """Does it tell any two places apart?"""
+        z = playback.scores(self.plane.grid(12)[0])[0]
         # Descent towards θ = 0 stops a little short of it, which is no boundary either.
         run = playback.run
         has_residue = (
@@ -237,7 +238,7 @@ class MainPlot:
             height = 1.15 - 0.06 * slot if self.plane.is_line else mean[1]
             self.layers.append(parts.marker(mean[0], height, color, "cross"))
             name = sample.class_names[slot]
-            self._key(stroke(color), text("legend.prior", name=name, value=number(prior, 2)))
+            self._key(stroke(color), text("legend.prior", name=name, value=percent(prior)))
 
     def _points(self) -> None:
         results, sample, rows = self.results, self.results.sample, self.results.sample.shown
@@ -276,6 +277,8 @@ class MainPlot:
 
     def _handles(self, playback: Playback) -> None:
         results, run = self.results, playback.run
+        if self.editable and can_be_gripped(run):
+            self.layers.append(grip(playback, self.plane.extent))
         for term in run.features.terms:
             if isinstance(term, Distance):
                 (x1, x2), handle = term.landmark, ["landmarks", term.number - 1]

@@ -1,11 +1,12 @@
 """The part of input space that the main plot shows, and runs' scores across it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from playground.experiment.sample import Sample
+from playground.experiment.sample import Sample, widened
 from playground.learn import Array
 from playground.learn.features import Product, is_plain
 from playground.scene import parts
@@ -25,11 +26,18 @@ class Plane:
     extent: Array  # (2, 2): the range of each axis
 
     @classmethod
-    def of(cls, sample: Sample, wanted: tuple[int, int], held: Array | None = None) -> "Plane":
+    def of(
+        cls,
+        sample: Sample,
+        wanted: tuple[int, int],
+        held: Array | None = None,
+        including: Sequence[tuple[float, ...]] = (),
+    ) -> "Plane":
         axes: tuple[int, ...] = (0, 1)[: sample.inputs]
         if sample.inputs > 2 and wanted[0] != wanted[1] and max(wanted) < sample.inputs:
             axes = wanted
-        extent = np.vstack([sample.ranges[list(axes)], [(-0.3, 1.4)]])[:2]
+        ranges = widened(sample.ranges, np.reshape(including, (-1, sample.inputs)))
+        extent = np.vstack([ranges[list(axes)], [(-0.3, 1.4)]])[:2]
         return cls(sample, axes, extent if held is None else held)
 
     @property

@@ -41,6 +41,10 @@ class Playback:
         self.run, self.threshold = run, threshold
         self.steps = np.minimum(steps, run.steps)
 
+    @cached_property
+    def end(self) -> "Playback":
+        return Playback(self.run, np.array([self.run.steps]), self.threshold)
+
     def scores(self, points: Array, last_only: bool = False) -> Array:
         with np.errstate(all="ignore"):
             X = self.run.features(points)

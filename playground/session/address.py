@@ -1,5 +1,6 @@
 """A visitor's state as the query of an address, and back."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
@@ -24,6 +25,8 @@ def arrive(query: Mapping[str, str], locale: str = "") -> State:
 
 def open_link(state: State, query: Mapping[str, str]) -> State:
     """All or nothing: a faulty link changes only the message."""
+    # Mail programs and course pages turn & into &amp;, some more than once.
+    query = {name.rpartition("amp;")[2]: value for name, value in query.items()}
     if query.get("lang") in LANGUAGES:
         state = state.updated(chosen_language=query["lang"])
     language.set(state.language)
@@ -77,7 +80,9 @@ def page_query(state: State) -> dict[str, str]:
 
 
 def query_of(state: State) -> dict[str, str]:
-    return page_query(state) | links.encode(state.experiment)
+    """The checksum comes first and the settings last, so that a cut anywhere is noticed."""
+    encoded = links.encode(state.experiment)
+    return {name: encoded[name] for name in ("v", "check")} | page_query(state) | encoded
 
 
 def link_to(page: str, query: Mapping[str, str]) -> str | None:
@@ -91,5 +96,14 @@ def address_of(state: State, page: str) -> tuple[dict[str, str], dict[str, str] 
     query = query_of(state)
     if link_to(page, query):
         return query, None
-    draft = {"id": state.draft, "query": urlencode(query)}
-    return page_query(state) | {"draft": state.draft}, draft
+    # Named by its content, so that an address never comes to mean something else.
+    words, settings = urlencode(query), state.settings
+    family = _digest(
+        repr((settings.dataset, settings.drawing.placed[:1]))
+    )  # one drawing's versions
+    draft = {"id": _digest(words), "query": words, "family": family}
+    return page_query(state) | {"draft": draft["id"]}, draft
+
+
+def _digest(words: str) -> str:
+    return hashlib.sha256(words.encode()).hexdigest()[:12]

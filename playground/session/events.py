@@ -1,27 +1,35 @@
 """What the stage reports, applied to the state. A browser can send anything, so all is checked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from playground.data.drawing import COORDINATE, Drawing
+from playground.elements.inputs import Slider
 from playground.errors import InputError
 from playground.experiment.cache import Cache
+from playground.experiment.changes import Experiment
 from playground.experiment.results import Results
-from playground.rules import RefusedError, many
+from playground.rules import RefusedError, many, words
+from playground.scene.grip import can_be_gripped, weights_along
 from playground.scene.landscape import Landscape
 from playground.session import address
-from playground.session.state import State
+from playground.session.state import Question, Ranges, State, Sweep
 from playground.text import text
+from playground.training.settings import Settings
+from playground.views import open_view
 
 Event = dict[str, Any]
+MOST_PICTURES = 100  # in one request
 _MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RefusedError)
 
 
-def receive(state: State, batch: Any, cache: Cache) -> State:
+def receive(state: State, batch: Any, cache: Cache, sliders: Mapping[str, Slider]) -> State:
     """Each event counts once, however often its batch arrives."""
+    handlers = _HANDLERS | {"set": partial(_set, sliders)}
     try:
         if batch["client"] != state.client:
             state = state.updated(client=str(batch["client"]), done=0, stroke=None)
@@ -32,7 +40,7 @@ def receive(state: State, batch: Any, cache: Cache) -> State:
         for event in fresh:
             state = state.updated(done=max(state.done, int(event["number"])))
             try:
-                state = _HANDLERS[event["type"]](state, event, cache)
+                state = handlers[event["type"]](state, event, cache)
             except InputError as fault:
                 state = state.updated(message=str(fault), held=None)
     except _MALFORMED:
@@ -53,7 +61,24 @@ def edit_points(
 
 
 def _edit(state: State, event: Event, cache: Cache) -> State:
-    settings, points = state.settings, event["points"].items()
+    """Part of a stroke. It joins the last entry in the undo history only once it has made one."""
+    ranges = many(many(COORDINATE, 2, 2), 2, 2)(event["ranges"])
+    if not all(low < high for low, high in ranges):
+        return state
+    is_first = event["stroke"] != state.stroke
+    if event.get("line"):
+        edited = state.commit(_turned(state, event["line"], ranges, cache), False, is_first)
+    else:
+        edited = edit_points(state, _drawn(state.settings, event), cache, is_first)
+    if edited.experiment == state.experiment:  # so a refusal earlier in the stroke still stands
+        edited = edited.updated(message=state.message)
+    else:
+        edited = edited.updated(stroke=event["stroke"])
+    return edited.updated(held=ranges if event["live"] else None)
+
+
+def _drawn(settings: Settings, event: Event) -> dict[str, Any]:
+    points = event["points"].items()
     changes: dict[str, Any] = {
         "drawing": settings.drawing.edit(
             [(int(id_), *point) for id_, point in points if point],
@@ -67,12 +92,39 @@ def _edit(state: State, event: Event, cache: Cache) -> State:
         else:
             marks[index] = tuple(place)
             changes["landmarks"] = marks
-    ranges = many(many(COORDINATE, 2, 2), 2, 2)(event["ranges"])
-    held = ranges if event["live"] and all(low < high for low, high in ranges) else None
-    edited = edit_points(state, changes, cache, undoable=event["stroke"] != state.stroke)
-    # A stroke joins the last entry in the undo history only once it has made one.
-    stroke = state.stroke if edited.experiment == state.experiment else event["stroke"]
-    return edited.updated(stroke=stroke, held=held)
+    return changes
+
+
+def _turned(state: State, line: Any, ranges: Ranges, cache: Cache) -> Experiment:
+    results = Results(state.experiment, cache, rest=state.playhead.rest)
+    run, (first, last) = results.run, many(many(COORDINATE, 2, 2), 2, 2)(line)
+    if not (run and can_be_gripped(run) and state.shows("start") and first != last):
+        return state.experiment
+    level = run.level(open_view(state.settings).stage_extras(results).threshold)
+    ends, theta = np.array([first, last]), run.theta_at(results.step)
+    start = weights_along(ends, np.array(ranges), theta, level)
+    return state.experiment.changed(by_hand=True, start=start)
+
+
+def _step(event: Event) -> int | None:
+    return None if event["step"] is None else max(0, int(event["step"]))
+
+
+def _set(sliders: Mapping[str, Slider], state: State, event: Event, _: Cache) -> State:
+    """The stage stays at the step that it showed while the slider was held."""
+    if not (slider := sliders.get(event["name"])):
+        return state
+    value = slider.read(words(event["words"])) if "words" in event else event["value"]
+    state = state.change(**slider.moved_to(COORDINATE(value), state.settings))
+    return state.with_playhead(_step(event), play=False)
+
+
+def _sweep(state: State, event: Event, _: Cache) -> State:
+    values = many(COORDINATE, MOST_PICTURES)(event["values"])
+    sweep = Sweep(
+        str(event["name"]), values, _step(event), int(event["gesture"]), float(event["trip"])
+    )
+    return state.updated(asking=Question(str(event["scene"]), sweep))
 
 
 def _clear(state: State, _: Event, cache: Cache) -> State:
@@ -90,7 +142,7 @@ def _start(state: State, event: Event, cache: Cache) -> State:
 def _rest(state: State, event: Event, _: Cache) -> State:
     if event["serial"] != state.playhead.serial:
         return state
-    return state.updated(playhead=state.playhead._replace(rest=max(0, int(event["step"]))))
+    return state.updated(playhead=state.playhead._replace(rest=_step(event)))
 
 
 def _remedy(state: State, event: Event, cache: Cache) -> State:
@@ -115,7 +167,9 @@ _HANDLERS: dict[str, Callable[[State, Event, Cache], State]] = {
     "redo": lambda state, *_: state.redo(),
     "start": _start,
     "rest": _rest,
-    "ask": lambda state, event, _: state.updated(asking=str(event["scene"])),
+    "ask": lambda state, event, _: state.updated(asking=Question(str(event["scene"]))),
+    "sweep": _sweep,
+    "theme": lambda state, event, _: state.updated(is_dark=bool(event["dark"])),
     "remedy": _remedy,
     "recall": _recall,
     "navigate": lambda state, event, _: address.open_link(state, address.parse(event["query"])),

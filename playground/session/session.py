@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.elements.inputs import Input
+from playground.elements.inputs import Input, Slider
 from playground.errors import InputError
 from playground.experiment.cache import Cache
 from playground.experiment.results import Results
@@ -22,7 +22,7 @@ from playground.scene.advice import advice
 from playground.scene.build import build_scene
 from playground.scene.packing import pack
 from playground.scene.parts import Json
-from playground.session import events
+from playground.session import events, sweeps
 from playground.session.address import address_of
 from playground.session.state import State
 from playground.text import language
@@ -45,6 +45,7 @@ class Session:
         self._state = state
         self._lock = threading.RLock()
         self._widgets: dict[str, _Widget] = {}
+        self._sliders: dict[str, Slider] = {}
         self._scene: tuple[tuple[Any, ...] | None, bytes] = (None, b"")
         self.cache = Cache()
 
@@ -63,10 +64,10 @@ class Session:
             return self._state
 
     def receive(self, batch: Any) -> State:
-        return self.apply(lambda state: events.receive(state, batch, self.cache))
+        return self.apply(lambda state: events.receive(state, batch, self.cache, self._sliders))
 
     def results(self, state: State) -> Results:
-        return Results(state.experiment, self.cache)
+        return Results(state.experiment, self.cache, rest=state.playhead.rest)
 
     def key_for(self, shown: Input, state: State) -> str:
         """The key of the widget that shows this input for this snapshot.
@@ -86,6 +87,12 @@ class Session:
 
             self._widgets[shown.name] = _Widget(key, shown.range, shown.value, send)
             return key
+
+    def offer(self, slider: Slider, state: State) -> None:
+        """A slider reports by the stage's events, which name it."""
+        with self._lock:
+            if state.experiment is self._state.experiment or slider.name not in self._sliders:
+                self._sliders[slider.name] = slider
 
     def watch(self, name: str, key: str, value: Any, send: Callable[[State, Any], State]) -> None:
         """For a widget that has its own rule for when it is replaced."""
@@ -110,29 +117,32 @@ class Session:
         """What the stage needs to know of this snapshot, and its packed scene."""
         scene = b"" if state.recalling else self._packed(state, results)
         run, playhead = None if state.recalling else results.run, state.playhead
-        shown_step = None
-        if run and state.is_settled and open_view(state.settings).follows_playhead:
-            shown_step = run.steps if playhead.rest is None else playhead.rest
         name = f"{zlib.crc32(scene):08x}-{playhead.serial}"
-        is_asked = state.asking == name  # so the stage has the picture, and only lacks the advice
         if state.asking:
-            self.apply(lambda now: now.updated(asking=None))
+            self.apply(lambda now: now.updated(asking=None) if now.asking is state.asking else now)
+        # If the stage has this scene already, it needs only the answer to its question.
+        question = state.asking if state.asking and state.asking.scene == name else None
+        sweep, contents, body = question and question.sweep, None, b"" if question else scene
+        if sweep and (slider := self._sliders.get(sweep.slider)):
+            contents, body = sweeps.answer(sweep, slider, results)
         header = {
             "scene": name,
-            "advice": self._advice(state, results, is_asked) if run else None,
+            "sweep": contents,
+            "advice": self._advice(state, results, bool(question and not sweep)) if run else None,
             "serial": playhead.serial,
             "start": playhead.start,
             "play": playhead.play,
-            "shownStep": shown_step,
+            "rest": playhead.rest,
+            "isSettled": state.is_settled,
+            "canGrip": state.shows("start"),
             "client": state.client,
             "done": state.done,
             "undo": bool(state.past),
             "redo": bool(state.future),
             "recall": state.recalling,
             "language": state.language,
-            "view": state.settings.view,
         }
-        return header, b"" if is_asked else scene
+        return header, body
 
     def _advice(self, state: State, results: Results, search: bool) -> Json | str | None:
         """The word "due" while there may be a remedy that no one has looked for."""
@@ -146,10 +156,11 @@ class Session:
         known, scene = self._scene
         if known is None or known[0] != state.experiment:
             self.cache.prune()
-        extras = open_view(state.settings).stage_extras(results, state.playhead.rest)
-        key = (state.experiment, state.language, state.held, extras)
+        extras, is_held = open_view(state.settings).stage_extras(results), state.held is not None
+        step = state.playhead.rest if is_held else state.playhead.start
+        key = (state.experiment, state.language, state.held, extras, step)
         if key != known:
-            held = None if state.held is None else np.array(state.held)
-            scene = pack(build_scene(results, extras, held))
+            held = np.array(state.held) if is_held else None
+            scene = pack(build_scene(results, extras, held, is_still=is_held, first=step))
             self._scene = key, scene
         return scene

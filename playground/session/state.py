@@ -1,6 +1,6 @@
 """All that is known of one visitor, as a frozen value. Each method returns the next one."""
 
-import secrets
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -9,10 +9,16 @@ from playground.data.gallery import UPLOAD
 from playground.experiment.changes import Experiment, opening
 from playground.experiment.presets import PRESETS
 from playground.lessons.files import Lesson
+from playground.text import text
 from playground.training.settings import Settings
 from playground.views import open_view
 
 UNDO_DEPTH = 100
+# Groups of controls that stay folded until they are asked for, or until these say they are in use.
+FOLDS: dict[str, Callable[[Settings], bool]] = {
+    "penalties": lambda settings: any(settings.strengths.values()),
+    "models": lambda settings: settings.model != Settings.model or bool(settings.layers),
+}
 
 Ranges = tuple[tuple[float, float], ...]
 
@@ -23,7 +29,24 @@ class Playhead(NamedTuple):
     serial: int = 0
     start: int | None = 0  # a step, or None for the last
     play: bool = True
-    rest: int | None = None  # the step at which the stage has said that it rests
+    rest: int | None = None  # the step at which the stage has paused, short of the last
+
+
+class Sweep(NamedTuple):
+    """The pictures that the stage wants while a slider is held, the most urgent first."""
+
+    slider: str
+    values: tuple[float, ...]
+    step: int | None
+    gesture: int
+    trip: float  # seconds that the last request and its answer spent on their way
+
+
+class Question(NamedTuple):
+    """About the scene that the stage shows: what would help, or else a sweep."""
+
+    scene: str
+    sweep: Sweep | None = None
 
 
 @dataclass(frozen=True)
@@ -32,6 +55,7 @@ class State:
     past: tuple[Experiment, ...] = ()
     future: tuple[Experiment, ...] = ()
     playhead: Playhead = Playhead()  # noqa: RUF009
+    drawn_on: Mapping[str, Settings] = field(default_factory=dict)  # datasets left with a drawing
     message: str = ""  # why the last thing asked for was not done
 
     browser_language: str = "en"
@@ -44,15 +68,17 @@ class State:
     before_lesson: Experiment | None = None
     dialog: str = ""
     all_datasets: bool = False
+    unfolded: frozenset[str] = frozenset()  # of FOLDS
+    for_students: tuple[str, ...] | None = None  # the controls chosen under Share
+    is_dark: bool | None = None  # once the theme has been switched
 
     revision: int = 0  # counts the changes to what an address holds
     address_revision: int = 0  # the latest that the browser's address is known to stand for
-    draft: str = field(default_factory=lambda: secrets.token_urlsafe(6))
     recalling: str | None = None  # a draft that the browser has been asked for
 
     client: str = ""  # with `done`: the last of the stage's events that has been applied
     done: int = 0
-    asking: str | None = None  # the scene that the stage shows, as it asks for a remedy
+    asking: Question | None = None
     stroke: int | None = None
     held: Ranges | None = None  # the plot's axes, while a stroke is under way
 
@@ -69,12 +95,18 @@ class State:
         return self.held is None and not self.recalling
 
     @property
+    def shown_controls(self) -> tuple[str, ...] | None:
+        """Those that a lesson or a teacher's link has chosen. None means all."""
+        return self.lesson.steps[self.lesson_step].controls if self.lesson else self.controls
+
+    def shows(self, control: str) -> bool:
+        return self.shown_controls is None or control in self.shown_controls
+
+    @property
     def adjustable(self) -> tuple[str, ...] | None:
-        """The controls that a remedy may move: those on the page. None means any."""
-        if self.lesson:
-            step = self.lesson.steps[self.lesson_step]
-            return step.controls if step.remedy else ()
-        return self.controls
+        """The controls that a remedy may move. None means any."""
+        is_withheld = self.lesson and not self.lesson.steps[self.lesson_step].remedy
+        return () if is_withheld else self.shown_controls
 
     @property
     def _in_address(self) -> tuple[Any, ...]:
@@ -88,6 +120,9 @@ class State:
 
     def address_written(self, revision: int) -> "State":
         return replace(self, address_revision=max(revision, self.address_revision))
+
+    def unfold(self, *names: str) -> "State":
+        return replace(self, unfolded=self.unfolded.union(names))
 
     def with_playhead(self, start: int | None = 0, play: bool = True) -> "State":
         playhead = Playhead(self.playhead.serial + 1, start, play, None if play else start)
@@ -103,20 +138,33 @@ class State:
             # Undo reaches back one upload. Each can be a hundred megabytes.
             past = tuple(each for each in state.past if each.upload in (None, old.upload))
             state = replace(state, past=past)
+        was, now = old.settings, experiment.settings
+        if was.drawing and was.dataset != now.dataset:
+            state = replace(state, drawn_on={**state.drawn_on, was.dataset: was})
+        if experiment.upload is not old.upload:  # edits belong to the file that they were made on
+            kept = {name: each for name, each in state.drawn_on.items() if name != UPLOAD}
+            state = replace(state, drawn_on=kept)
         state = state.updated(experiment=experiment)
-        is_same_run, view = old.key() == experiment.key(), open_view(experiment.settings)
-        if view.starts_paused and not (is_same_run and view is open_view(old.settings)):
+        state = state.unfold(*(name for name, is_used in FOLDS.items() if is_used(now)))
+        is_same_run, view, last_view = old.key() == experiment.key(), open_view(now), open_view(was)
+        if view.starts_paused and not (is_same_run and view is last_view):
             return state.with_playhead(0, play=False)
         if not is_same_run or old.pins != experiment.pins:
             return state.with_playhead(0 if replay else None, replay)
+        if last_view.starts_paused and view is not last_view and self.playhead.rest == 0:
+            return state.with_playhead(None, play=False)  # that view paused it, not the user
         return state
 
     def change(self, **changes: Any) -> "State":
-        # The outlier's point is what stays and what moves, which a replay would hide.
-        replay, undoable = changes.keys() != {"outlier"}, changes.keys() != {"view"}
-        state = self.commit(self.experiment.changed(**changes), replay, undoable)
-        carries_on = changes.keys() == {"more"}
-        return state.with_playhead(self.settings.total_steps) if carries_on else state
+        before, dataset = self.settings, changes.get("dataset")
+        if dataset != before.dataset and (left := self.drawn_on.get(str(dataset))):
+            others = {name: each for name, each in self.drawn_on.items() if each is not left}
+            return replace(self, drawn_on=others).change(**left.group("data") | changes)
+        state = self.commit(self.experiment.changed(**changes), undoable=changes.keys() != {"view"})
+        if before.by_hand and not state.settings.by_hand and "by_hand" not in changes:
+            state = replace(state, message=text("page.weights_dropped"))
+        carries_on = len(state.settings.more) > len(before.more)
+        return state.with_playhead(before.total_steps) if carries_on else state
 
     def undo(self) -> "State":
         if not self.past:

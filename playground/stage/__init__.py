@@ -16,9 +16,12 @@ def _read(name: str) -> str:
 
 @cache
 def script() -> str:
-    """The modules joined into one, which exports `mount`. It can stand inside a script tag."""
-    markup = json.dumps(f"<style>{_read('stage.css')}</style>{_read('stage.html')}")
-    joined = {"markup": f"const $markup = {{ MARKUP: {markup} }};".replace("<", "\\x3c")}
+    """One module, which exports `mount` and `mountSlider`. It can stand inside a script tag."""
+    markup = {
+        name.upper(): f"<style>{_read(f'{name}.css')}</style>{_read(f'{name}.html')}"
+        for name in ("stage", "slider")
+    }
+    joined = {"markup": f"const $markup = {json.dumps(markup)};".replace("<", "\\x3c")}
 
     def join(name: str) -> None:
         if name in joined:
@@ -31,4 +34,4 @@ def script() -> str:
         joined[name] = f"const ${name} = (() => {{\n{body}return {{ {exported} }};\n}})();"
 
     join("stage")
-    return "\n".join([*joined.values(), "export const { mount } = $stage;"])
+    return "\n".join([*joined.values(), "export const { mount, mountSlider } = $stage;"])

@@ -2,6 +2,7 @@
 // again until a scene acknowledges it, which also carries it across a dropped connection.
 
 const RESEND_MILLISECONDS = 1500;
+const URGENT = ["set", "undo", "redo"]; // they make whatever Python is working on pointless
 
 export class Channel {
   constructor() {
@@ -16,25 +17,30 @@ export class Channel {
     const last = this.queue.at(-1);
     if (last?.number > this.sent && merge(last)) return last.number;
     this.queue.push({ ...event, number: ++this.count });
-    if (this.queue.length === 1) this.flush();
+    const isUrgent = URGENT.includes(event.type);
+    if (isUrgent || this.queue.length === 1) this.flush(isUrgent);
     return this.count;
   }
 
-  flush() {
+  flush(isUrgent = false) {
     clearTimeout(this.timer);
     if (!this.queue.length) return;
     this.sent = this.count;
-    this.deliver({ client: this.client, events: this.queue });
+    this.deliver({ client: this.client, events: this.queue }, isUrgent);
     this.timer = setTimeout(() => this.flush(), RESEND_MILLISECONDS);
   }
 
-  // Returns the number of the last event that this scene takes account of.
-  acknowledge({ client, done }) {
-    if (client !== this.client) return 0;
+  // The number of the last event that a message from Python takes account of.
+  doneIn({ client, done }) {
+    return client === this.client ? done : 0;
+  }
+
+  acknowledge(header) {
+    const done = this.doneIn(header);
     const waiting = this.queue.filter(({ number }) => number > done);
     if (waiting.length < this.queue.length) {
       this.queue = waiting;
-      this.flush();
+      if (this.sent < this.count || !waiting.length) this.flush();
     }
     return done;
   }

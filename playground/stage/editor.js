@@ -1,5 +1,6 @@
 // The drawing tools. Edits show at once as ink, which stays until a scene includes them.
 
+import { dragged, holdAt, knobsOf } from "./grip.js";
 import { markerPlace } from "./layers.js";
 
 const SPRAY_MILLISECONDS = 45;
@@ -31,37 +32,62 @@ export class Editor {
     canvas.addEventListener("touchstart", holdPage, { passive: false });
   }
 
-  update(scene, done) {
-    this.scene = scene;
+  update(scene, done, canGrip) {
+    if (scene.editing?.dataset !== this.scene?.editing?.dataset)
+      Object.assign(this, { slot: 1, picked: null });
+    Object.assign(this, { scene, canGrip });
     this.nextId = Math.max(this.nextId, scene.editing?.nextId ?? 0);
     if (this.stroke) return;
     for (const [key, { event }] of this.ink) if (event <= done) this.ink.delete(key);
   }
 
+  // How to paint the boundary's grip, if it has one.
+  get grip() {
+    return this.canGrip && { isNear: this.isOnLine, line: this.ink.get("line")?.point.line };
+  }
+
+  // What a press here would take hold of: a handle, a point or the boundary.
+  holdable(spot, reach = 9) {
+    const { panel, scene } = this;
+    if (!scene.editing) return null;
+    const handle = this.handleAt(spot, reach + 4);
+    if (handle || !["add", "move"].includes(this.tool)) return handle && { handle };
+    const grabbed = scene.editing.points && spot.inside && panel.nearestPoint(spot, reach);
+    const grip = this.canGrip && panel.layer("grip");
+    // A knob wins over the points beneath it; the bare line does not.
+    const hold = grip && holdAt(grip, panel.view, spot, reach - 2);
+    const isOnKnob =
+      hold &&
+      grip.hasKnobs &&
+      knobsOf(grip, panel.view).some(
+        ([x, y]) => Math.hypot(x - spot.across, y - spot.down) <= reach,
+      );
+    return grabbed && !isOnKnob ? { grabbed } : hold;
+  }
+
   begin(event) {
     if (this.stroke || event.button || !this.scene?.editing || !this.panel.view) return;
     const spot = this.panel.locate(event);
-    const reach = event.pointerType === "touch" ? 18 : 9;
-    const handle = this.handleAt(spot, reach + 4);
-    if (!handle && !(spot.inside && this.scene.editing.points)) return;
-    const drags = ["add", "move"].includes(this.tool);
-    const grabbed = drags && !handle ? this.panel.nearestPoint(spot, reach) : null;
-    if (this.tool === "move" && !grabbed && !handle) return;
-    this.panel.canvas.setPointerCapture(event.pointerId);
+    const held = this.holdable(spot, event.pointerType === "touch" ? 18 : 9);
+    const carried = this.tool === "move" && !held?.grabbed && spot.inside && this.picked;
+    this.picked = null;
+    const canDraw = spot.inside && this.scene.editing.points && this.tool !== "move";
+    if (!held && !carried && !canDraw) return;
+    if (event.isTrusted) this.panel.canvas.setPointerCapture(event.pointerId);
     this.panel.heldRanges = this.panel.ranges;
     this.stroke = {
       id: ++strokes,
       pointer: event.pointerId,
       from: spot,
       spot,
-      handle,
-      grabbed,
       changed: new Map(),
+      ...(carried ? { grabbed: carried, moved: true } : held),
     };
-    if (this.tool === "add" && !grabbed && !handle) {
+    if (carried) this.move(spot);
+    else if (!held && this.tool === "add") {
       this.stroke.isTap = event.pointerType === "touch";
       this.stroke.grabbed = this.stroke.added = this.add(spot);
-    } else if (!drags && !handle) {
+    } else if (!held) {
       this.stroke.isBrush = true;
       this.brush(spot);
       if (this.tool === "spray")
@@ -78,7 +104,8 @@ export class Editor {
     stroke.moved ||=
       Math.hypot(spot.across - stroke.from.across, spot.down - stroke.from.down) > WIGGLE;
     if (!stroke.moved || stroke.isTap) return undefined;
-    if (stroke.handle)
+    if (stroke.line) this.mark("line", { line: dragged(stroke, stroke.from, spot) });
+    else if (stroke.handle)
       this.mark(stroke.handle.join(), { ...this.snapped(spot), y: spot.y, handle: stroke.handle });
     else
       this.mark(stroke.grabbed.id, {
@@ -95,9 +122,9 @@ export class Editor {
     if (stroke.isTap && !completed) {
       this.ink.delete(stroke.added.id);
       stroke.changed.clear();
-    } else if (wasClick && this.tool === "add" && !stroke.added) {
+    } else if (wasClick && this.tool === "add" && !stroke.added && this.scene.editing?.points) {
       this.add(stroke.from); // a click adds even on top of a point; only a drag moves it
-    }
+    } else if (wasClick && this.tool === "move") this.picked = stroke.grabbed;
     if (stroke.changed.size || stroke.reported) this.report(false);
     this.stroke = this.panel.heldRanges = null;
     this.repaint();
@@ -119,6 +146,14 @@ export class Editor {
       x: round(x, decimals[0]),
       y: flat ? this.scene.classes[slot].height : round(y, decimals[1]),
     };
+  }
+
+  inData([x1, y1, x2, y2]) {
+    const { x, y } = this.panel.view;
+    return [
+      [x.value(x1), y.value(y1)],
+      [x.value(x2), y.value(y2)],
+    ];
   }
 
   add(spot) {
@@ -184,7 +219,9 @@ export class Editor {
       handles: {},
     };
     for (const [key, point] of stroke.changed) {
-      if (point?.handle) event.handles[key] = [...point.handle, point.x, this.snapped(point).y];
+      if (point?.line) event.line = this.inData(point.line);
+      else if (point?.handle)
+        event.handles[key] = [...point.handle, point.x, this.snapped(point).y];
       else
         event.points[key] = point && [point.x, this.scene.editing.flat ? 0 : point.y, point.slot];
     }
@@ -192,6 +229,7 @@ export class Editor {
       waiting.stroke === stroke.id &&
       Object.assign(waiting, {
         live,
+        line: event.line ?? waiting.line,
         points: { ...waiting.points, ...event.points },
         handles: { ...waiting.handles, ...event.handles },
       });

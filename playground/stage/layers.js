@@ -1,6 +1,7 @@
 // One painter for each kind of layer.
 
 import { paintContour, paintShading } from "./fields.js";
+import { paintGrip } from "./grip.js";
 import { paintNetwork } from "./network.js";
 import { at, wordsAt } from "./scene.js";
 import { classSprite, setStroke, sizeCanvas, sprite, stamp, trace } from "./shapes.js";
@@ -53,11 +54,13 @@ function paintPoints(context, layer, view) {
       return (images[2 * slot + hollow] ??= classSprite(slot, hollow, radius, theme));
     });
   const marks = (target) => {
-    for (const { which, shape, color } of layer.marks) {
+    for (const { which, shape, color, opacity } of layer.marks) {
+      [target.globalAlpha] = at(opacity, 0, time);
       const image = sprite(shape, color, "mark", radius * 1.25 + (isMany ? 1 : 2), theme);
       const marked = at(which, 1, Math.floor(time));
       each(target, (i) => marked[i] && image);
     }
+    target.globalAlpha = 1;
   };
   const moves = layer.x.shape.length > 1;
   if (isMany && !(moves && count <= 1500)) {
@@ -70,10 +73,14 @@ function paintPoints(context, layer, view) {
   const within = (pixel, from, length) =>
     Math.max(from + radius, Math.min(from + length - radius, pixel));
   for (const { point } of edited?.values() ?? []) {
-    if (!point || point.handle) continue;
+    if (point?.id === undefined) continue;
     const across = within(x.pixel(point.x), box.left, box.width);
     const down = within(y.pixel(point.y), box.top, box.height);
     stamp(context, classSprite(point.slot, point.hollow, radius, theme), across, down);
+  }
+  if (layer.ids && view.picked) {
+    const ring = sprite("circle", "test", "mark", radius + 7, theme);
+    stamp(context, ring, x.pixel(view.picked.x), y.pixel(view.picked.y));
   }
 }
 
@@ -94,12 +101,31 @@ function copied(context, view, name, layer, key, paint) {
   );
 }
 
+// One that is being dragged waits at the edge, until the axes widen for it.
 export function markerPlace(layer, { x, y, time, ink }) {
   const moved = ink.get(layer.handle?.join() ?? layer.follows)?.point;
-  return [
-    x.pixel(moved?.x ?? at(layer.x, 0, time)[0]),
-    y.pixel(moved?.y ?? at(layer.y, 0, time)[0]),
-  ];
+  const within = (scale, value) => scale.pixel(Math.max(scale.low, Math.min(scale.high, value)));
+  if (moved) return [within(x, moved.x), within(y, moved.y)];
+  const [across, up] = [layer.x, layer.y].map((values) => at(values, 0, time)[0]);
+  return [x.pixel(across), layer.handle ? within(y, up) : y.pixel(up)];
+}
+
+// The first of these heights at which a label is inside the box and clear of those before it.
+function clearHeight(heights, left, width, { box, theme, labels }) {
+  const tall = 15 * theme.zoom;
+  const inside = heights.map((y) =>
+    Math.max(box.top + 0.6 * tall, Math.min(box.top + box.height - 0.6 * tall, y)),
+  );
+  const isClear = (y) =>
+    labels.every(
+      (other) => Math.abs(other.y - y) >= tall || other.left > left + width || other.right < left,
+    );
+  const y =
+    inside.find((y, i) => Math.abs(y - heights[i]) < tall / 3 && isClear(y)) ??
+    inside.find(isClear) ??
+    inside[0];
+  labels.push({ y, left, right: left + width });
+  return y;
 }
 
 function paintMarker(context, layer, view) {
@@ -131,8 +157,17 @@ function paintMarker(context, layer, view) {
   };
   const [right, lower] = offsets[layer.side ?? "right"];
   const left = Math.max(box.left + 3, Math.min(box.left + box.width - width - 3, across + right));
-  const margin = 9 * theme.zoom;
-  const middle = Math.max(box.top + margin, Math.min(box.top + box.height - margin, down + lower));
+  const shifts = [
+    lower,
+    -lower,
+    ...[1, -1, 2, -2].map((lines) => -lower + 16 * theme.zoom * lines),
+  ];
+  const middle = clearHeight(
+    shifts.map((shift) => down + shift),
+    left,
+    width,
+    view,
+  );
   context.textAlign = "left";
   context.textBaseline = "middle";
   setStroke(context, { color: "paper", width: 3, opacity: 0.8 }, theme);
@@ -149,4 +184,5 @@ export const PAINTERS = {
   points: paintPoints,
   marker: paintMarker,
   network: paintNetwork,
+  grip: paintGrip,
 };

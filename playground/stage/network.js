@@ -86,6 +86,13 @@ export function paintNetwork(context, layer, view) {
   });
 }
 
+export function unitPlaces(layer, view) {
+  const { size, place } = arrange(layer, view);
+  return layer.columns
+    .flatMap(({ names }, depth) => names.map((_, unit) => place(depth, unit)))
+    .map(({ left, middle }) => [left + size / 2, middle]);
+}
+
 // What lies under the pointer: a unit, which the large plot then shows, or an edge.
 export function hoverNetwork(layer, view, across, down) {
   const layout = arrange(layer, view);

@@ -2,8 +2,9 @@
 
 import { layOut, paintAxes } from "./axes.js";
 import { gridAt, lookUp, paintGrid, sheetOf, valueAt } from "./fields.js";
-import { PAINTERS } from "./layers.js";
-import { hoverNetwork } from "./network.js";
+import { knobsOf } from "./grip.js";
+import { markerPlace, PAINTERS } from "./layers.js";
+import { hoverNetwork, unitPlaces } from "./network.js";
 import { at, format, wordsAt } from "./scene.js";
 import { sizeCanvas } from "./shapes.js";
 
@@ -12,7 +13,7 @@ export class Panel {
     this.element = Object.assign(document.createElement("div"), { className: "panel" });
     this.canvas = this.element.appendChild(document.createElement("canvas"));
     this.canvas.dataset.testid = name;
-    this.canvas.setAttribute("role", "img");
+    this.canvas.setAttribute("role", "application");
     this.backdrop = document.createElement("canvas");
     this.heldRanges = null; // while the user draws, the axes stay as they were
   }
@@ -43,6 +44,9 @@ export class Panel {
     const { box } = this.layout;
     this.canvas.dataset.box = [box.left, box.top, box.width, box.height];
     this.canvas.dataset.ranges = this.ranges;
+    if (this.spec.place !== "main") return;
+    const { style } = this.element.closest(".plot"); // the probe's reading sits in the box's corner
+    for (const side of ["left", "top"]) style.setProperty(`--box-${side}`, `${box[side]}px`);
   }
 
   // `moment` holds the playhead, the user's unsent ink and a unit to show instead of the model.
@@ -50,7 +54,7 @@ export class Panel {
     if (!this.layout) this.arrange();
     if (!this.layout) return;
     const { context, spec } = this;
-    const view = (this.view = { ...this.layout, ...moment, theme: this.theme });
+    const view = (this.view = { ...this.layout, ...moment, theme: this.theme, labels: [] });
     const { box } = view;
     context.clearRect(0, 0, view.width, view.height);
     context.drawImage(
@@ -131,8 +135,9 @@ export class Panel {
         unit((x - left) / (right - left)),
         unit((y - bottom) / (top - bottom)),
       );
-      const shown = layer.ramp.reads ? lookUp(layer.ramp, layer.ramp.reads, value) : value;
-      return `${name} ≈ ${shown.toFixed(2).replace("-", "−")}`;
+      if (!layer.ramp.reads) return `${name} ≈ ${value.toFixed(2).replace("-", "−")}`;
+      const percent = Math.round(100 * lookUp(layer.ramp, layer.ramp.reads, value));
+      return `${name} ${{ 0: "< 1", 100: "> 99" }[percent] ?? `≈ ${percent}`}%`;
     });
   }
 
@@ -148,6 +153,18 @@ export class Panel {
         yield { id, x: xs[i], y: ys[i], slot: layer.slots.data[i], hollow: layer.hollow.data[i] };
     }
     for (const { point } of layer.ids ? ink.values() : []) if (point?.id !== undefined) yield point;
+  }
+
+  // The places worth visiting from the keyboard, in pixels.
+  targets() {
+    const { view } = this;
+    if (this.layer("network")) return unitPlaces(this.layer("network"), view);
+    const handles = this.spec.layers
+      .filter(({ handle }) => handle)
+      .map((layer) => markerPlace(layer, view));
+    const knobs = view.grip && this.layer("grip") ? knobsOf(this.layer("grip"), view) : [];
+    const points = [...this.points()].map(({ x, y }) => [view.x.pixel(x), view.y.pixel(y)]);
+    return [...handles, ...knobs, ...points.sort(([a], [b]) => a - b)];
   }
 
   distance(point, { across, down }) {

@@ -15,10 +15,12 @@ export class Player {
     );
   }
 
-  load({ steps, labels, stepwise }, time, playing) {
+  // At that step, or with null at the last.
+  load({ steps, lastStep, labels, stepwise }, step, playing) {
     Object.assign(this, { steps, labels, stepwise, last: steps.length - 1 });
-    this.part("scrub").max = this.last;
-    this.part("transport").classList.toggle("idle", !this.last);
+    if (this.last || !lastStep) this.part("scrub").max = this.last; // a still leaves it as it was
+    this.part("transport").classList.toggle("idle", !lastStep);
+    const time = step === null ? this.last : this.frameOf(step);
     if (playing && time < this.last) this.playFrom(time);
     else this.restAt(time);
   }
@@ -77,7 +79,7 @@ export class Player {
     const shown = `${this.playing} ${this.step} ${this.last} ${this.labels.play}`;
     if (shown !== this.shown) {
       this.shown = shown;
-      this.part("scrub").value = Math.floor(this.time);
+      if (this.last) this.part("scrub").value = Math.floor(this.time);
       this.part("scrub").setAttribute("aria-valuetext", this.step);
       this.part("play").dataset.playing = this.playing;
       this.part("play").title = this.part("play").ariaLabel =

@@ -15,7 +15,7 @@ export async function unpack(bytes) {
   const arrays = new Map();
   return JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)), (_, value) => {
     if (!value?.dtype) return value;
-    const key = `${value.at} ${value.shape}`;
+    const key = JSON.stringify(value);
     if (!arrays.has(key)) arrays.set(key, { shape: value.shape, data: read(body, value) });
     return arrays.get(key);
   });

@@ -1,7 +1,8 @@
 // Colours for the page's theme, and the small shapes that stand for points.
 
-export function themeOf(element, scene, zoom) {
+export function themeOf(element, scene) {
   const style = getComputedStyle(element);
+  const zoom = Math.round(parseFloat(style.fontSize) / 0.14) / 100; // more than 1 in Present
   const [red, green, blue] = style.color.match(/[\d.]+/g).map(Number);
   const dark = red + green + blue > 382; // light text means a dark page
   const color = (name) => scene.colors[name][Number(dark)];

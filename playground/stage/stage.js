@@ -3,42 +3,62 @@
 import { Advice } from "./advice.js";
 import { Captions, setText } from "./captions.js";
 import { Channel } from "./channel.js";
+import { Cursor } from "./cursor.js";
 import { keep, recall } from "./drafts.js";
 import { Editor } from "./editor.js";
-import { MARKUP } from "./markup.js"; // stage.html and stage.css
+import { Inspector } from "./inspector.js";
+import { listenForKeys } from "./keys.js";
+import { Layout } from "./layout.js";
+import { STAGE } from "./markup.js"; // stage.html and stage.css
 import { Panel } from "./panel.js";
 import { savePicture } from "./picture.js";
 import { Player } from "./player.js";
 import { unpack } from "./scene.js";
 import { themeOf } from "./shapes.js";
+import { finishKeying, isKeying, Slider } from "./slider.js";
+import { Sweep } from "./sweep.js";
 import { Toolbar } from "./toolbar.js";
 
-const channel = new Channel(); // outlives a stage, so that no edit is lost with one
+// These outlive a stage, so that no edit is lost with one.
+const channel = new Channel();
+const sweep = new Sweep(channel);
 
-// Puts a stage in the element. `send` takes batches of events; without it, nothing can be edited.
-// `revealView` is called once a newly opened view has had time to arrive.
-export function mount(element, send, revealView) {
-  const stage = new Stage(element.attachShadow({ mode: "open" }), Boolean(send), revealView);
-  channel.deliver = (batch) => {
+// Puts a stage in the element. Without a `page` around it, nothing can be edited. That has
+// `send(batch, isUrgent)` for events, `onRoom(box)` for the place that is left free beside the
+// plot, and `onWords(html)` for what the open view would say while a slider is held.
+export function mount(element, page) {
+  const stage = (sweep.stage = new Stage(element.attachShadow({ mode: "open" }), page));
+  channel.deliver = (batch, isUrgent) => {
     stage.markBusy();
-    send(batch);
+    page.send(batch, isUrgent);
   };
   return { show: (header, body) => stage.show(header, body), dispose: () => stage.dispose() };
 }
 
+export function mountSlider(element) {
+  return new Slider(element.attachShadow({ mode: "open" }), channel, sweep, () =>
+    sweep.stage?.markBusy(),
+  );
+}
+
 class Stage {
-  constructor(shadow, isLive, revealView) {
-    Object.assign(this, { isLive, revealView });
-    shadow.innerHTML = MARKUP;
-    this.root = shadow.querySelector("section");
+  constructor(shadow, page) {
+    shadow.innerHTML = STAGE;
+    Object.assign(this, { page, root: shadow.querySelector("section") });
     const parts = new Map(
       [...this.root.querySelectorAll("[data-testid]")].map((node) => [node.dataset.testid, node]),
     );
     const part = (this.part = (name) =>
       parts.get(name) ?? this.root.querySelector(`[data-testid="${name}"]`));
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    const send = (event) => this.send(event);
 
     this.panels = new Map();
     this.resizer = new ResizeObserver((entries) => this.resized(entries));
+    this.layout = new Layout(this.root, part, (box) => page?.onRoom(box), signal);
+    this.inspector = new Inspector(this, signal);
+    this.cursor = new Cursor(this);
     this.player = new Player(
       part,
       () => this.paint(),
@@ -50,30 +70,38 @@ class Stage {
       () => Number(part("brush").value),
       () => this.inked(),
     );
-    this.toolbar = new Toolbar(part, this.editor, channel);
-    part("undo").hidden = part("redo").hidden = !isLive;
+    this.toolbar = new Toolbar(this.root, part, this.editor, send);
+    part("undo").hidden = part("redo").hidden = !page;
     this.advice = new Advice(
       part,
-      (event) => this.editor.stroke || this.send(event),
+      (event) => this.editor.stroke || sweep.gesture || send(event),
       () => this.markBusy(),
     );
     this.captions = new Captions(part);
-    part("picture").onclick = () =>
-      savePicture([part("classes"), ...part("body").children], this.theme);
+    const pictured = [
+      "classes",
+      "main",
+      "probe",
+      "numbers",
+      "legend",
+      "headline",
+      "middle",
+      "side",
+    ].map(part);
+    part("picture").onclick = () => savePicture(pictured, this.theme);
 
-    this.listening = new AbortController();
-    const { signal } = this.listening;
-    addEventListener("keydown", (event) => this.pressed(event), { signal });
-    addEventListener("popstate", () => this.send({ type: "navigate", query: location.search }), {
+    listenForKeys(this.root, this.player, send, signal);
+    addEventListener("pointerdown", finishKeying, { capture: true, signal });
+    addEventListener("popstate", () => send({ type: "navigate", query: location.search }), {
       signal,
     });
-    const redraw = () => this.scene && this.present(this.header);
-    document.fonts.addEventListener("loadingdone", redraw, { signal });
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw, { signal });
+    document.fonts.addEventListener("loadingdone", () => this.scene && this.draw(), { signal });
+    this.root.addEventListener("transitionend", () => this.restyled());
   }
 
   send(event) {
-    if (this.isLive) channel.send(event);
+    finishKeying();
+    if (this.page) channel.send(event);
   }
 
   dispose() {
@@ -83,81 +111,106 @@ class Stage {
     this.resizer.disconnect();
   }
 
+  // The step at which the user has paused, or null at the end and while playing.
+  get restingStep() {
+    const { playing, step } = this.player;
+    return playing || step >= this.scene.lastStep ? null : step;
+  }
+
   async show(header, body) {
     const done = channel.acknowledge(header);
     if (header.recall && header.recall !== this.recalled)
       this.send({ type: "recall", query: recall(header.recall) });
     this.recalled = header.recall;
     const isKept = !header.draft || keep(header.draft);
-    const before = this.header;
-    // The answer to a question about this very scene comes without it.
-    if (!body.length && header.scene !== before?.scene) return;
+    // The answer to a question about a scene comes without that scene.
+    const hasScene = body.length && !header.sweep;
+    if (!hasScene && header.scene !== this.latest?.scene) return;
+    if (header.scene !== this.latest?.scene) this.unpacking = unpack(body);
     this.latest = header;
-    const scene = header.scene === before?.scene ? this.scene : await unpack(body);
+    const scene = await this.unpacking;
+    sweep.receive(header, body, done);
     if (header !== this.latest) return;
-    Object.assign(this, { scene, header });
-    this.part("unsaved").textContent = isKept ? "" : scene.labels.unsaved;
-    this.editor.update(scene, done);
-    this.present(before);
-    this.advice.show(header);
-    Object.assign(this.root.dataset, { scene: header.scene, points: scene.points });
-    const hasNewView = before && header.view && header.view !== before.view;
-    if (hasNewView && header.layout === "page") this.awaitView();
+    Object.assign(this, { settled: scene, header });
+    setText(this.part("unsaved"), isKept ? "" : scene.labels.unsaved);
+    this.editor.update(scene, done, header.canGrip);
+    this.present();
+  }
+
+  // A slider can move several times between two frames.
+  update() {
+    this.updating ??= requestAnimationFrame(() => {
+      this.updating = null;
+      if (this.header) this.present();
+    });
+  }
+
+  // Shows the picture for a slider that is held, or else Python's latest scene.
+  present() {
+    const { header, player, root } = this;
+    const picture = sweep.gesture?.picture;
+    const [scene, serial] = picture ? [picture.scene, null] : [this.settled, header.serial];
+    if (picture !== this.picture) this.page?.onWords(picture?.words);
+    this.picture = picture;
+    this.part("undo").disabled = !header.undo;
+    this.part("redo").disabled = !header.redo;
+    this.advice.show(picture ? {} : header);
+    this.layout.show(header, Boolean(picture));
+    if (scene !== this.scene || serial !== this.serial) {
+      const isSameRun = this.scene && serial === this.serial;
+      const [playing, step] = [player.playing, isSameRun && player.step];
+      const wasAtEnd = isSameRun && step >= this.scene.lastStep;
+      Object.assign(this, { scene, serial });
+      this.dress();
+      const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+      if (isSameRun) player.load(scene, wasAtEnd ? null : step, playing);
+      else if (picture || (calm && header.play)) player.load(scene, null, false);
+      else player.load(scene, header.start, header.play);
+    }
+    const name = picture ? `${header.scene}-${sweep.count}-${sweep.gesture.shown}` : header.scene;
+    Object.assign(root.dataset, { scene: name, points: scene.points });
+    this.reportStep();
     this.markBusy();
   }
 
-  awaitView() {
-    clearTimeout(this.revealing);
-    this.revealing = setTimeout(() => {
-      this.revealView?.();
-      this.revealing = null;
-      this.markBusy();
-    }, 200);
-  }
-
   markBusy() {
-    this.root.ariaBusy = String(
-      Boolean(channel.queue.length || this.revealing || this.advice.timer),
-    );
+    const waits = channel.queue.length || this.advice.timer || this.reporting || isKeying();
+    this.root.ariaBusy = String(Boolean(waits || this.latest !== this.header));
   }
 
-  present(before) {
-    const { scene, header, part, root, player } = this;
-    Object.assign(root.dataset, { layout: header.layout, wide: Boolean(scene.panels[0].y.ticks) });
-    if (header.language) document.documentElement.lang = header.language;
-    root.ariaLabel = scene.labels.stage;
-    const theme = (this.theme = themeOf(root, scene, this.zoom));
-    root.style.setProperty("--zoom", theme.zoom);
-    for (const name of Object.keys(scene.colors))
-      root.style.setProperty(`--${name}`, theme.color(name));
-    for (const node of root.querySelectorAll("[data-label]"))
-      node.title = node.ariaLabel = scene.labels[node.dataset.label];
-    for (const node of root.querySelectorAll("[data-text]"))
-      setText(node, scene.labels[node.dataset.text]);
-    part("undo").disabled = !header.undo;
-    part("redo").disabled = !header.redo;
+  // Everything but the playhead.
+  dress() {
+    const { scene, header, root } = this;
+    const theme = themeOf(root, scene);
+    const look = [theme.dark, theme.zoom, header.language].join();
+    this.theme = theme;
+    if (look !== this.look) {
+      this.look = look;
+      if (header.language) document.documentElement.lang = header.language;
+      root.ariaLabel = scene.labels.stage;
+      for (const name of Object.keys(scene.colors))
+        root.style.setProperty(`--${name}`, theme.color(name));
+      for (const node of root.querySelectorAll("[data-label]"))
+        node.title = node.ariaLabel = scene.labels[node.dataset.label];
+      for (const node of root.querySelectorAll("[data-text]"))
+        setText(node, scene.labels[node.dataset.text]);
+    }
     this.toolbar.show(scene, theme);
     this.captions.show(scene, theme);
     this.placePanels();
-
-    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const [wasAtEnd, step, playing] = [
-      player.time >= player.last,
-      player.steps && player.step,
-      player.playing,
-    ];
-    player.steps = scene.steps;
-    player.last = scene.steps.length - 1;
-    if (header.serial === before?.serial)
-      player.load(scene, wasAtEnd ? player.last : player.frameOf(step), playing);
-    else if (header.start === null || (calm && header.play)) player.load(scene, player.last, false);
-    else player.load(scene, player.frameOf(header.start), header.play);
   }
 
-  // The presenter view is as large as there is room for.
-  get zoom() {
-    const room = Math.round(this.root.clientWidth / 78) / 10;
-    return this.header.layout === "presenter" ? Math.max(1, Math.min(1.5, room)) : 1;
+  draw() {
+    this.dress();
+    this.paint();
+  }
+
+  // After a switch of theme, or of the size of type.
+  restyled() {
+    if (!this.scene) return;
+    const { dark, zoom } = themeOf(this.root, this.scene);
+    if (dark !== this.theme.dark) this.send({ type: "theme", dark });
+    if (dark !== this.theme.dark || zoom !== this.theme.zoom) this.draw();
   }
 
   panel(name) {
@@ -165,8 +218,8 @@ class Stage {
       const panel = new Panel(name);
       this.panels.set(name, panel);
       this.resizer.observe(panel.element);
-      panel.canvas.addEventListener("pointermove", (event) => this.hover(panel, event));
-      panel.canvas.addEventListener("pointerleave", () => this.hover(panel, null));
+      this.inspector.watch(panel);
+      this.cursor.watch(panel);
       panel.canvas.addEventListener("click", (event) => {
         const { inside, x, y } = panel.locate(event);
         if (inside && panel.spec.clicks) this.send({ type: panel.spec.clicks, at: [x, y] });
@@ -203,8 +256,7 @@ class Stage {
     );
     for (const panel of stale) panel.layout = null;
     if (stale.length) this.paint();
-    if (this.scene && this.zoom !== this.theme.zoom)
-      requestAnimationFrame(() => this.present(this.header));
+    if (this.scene) requestAnimationFrame(() => this.restyled());
   }
 
   paint(panels = this.shown) {
@@ -220,10 +272,16 @@ class Stage {
       step: between,
       moving,
       ink: this.editor.ink,
-      spotlight: this.spotlight,
+      spotlight: this.inspector.spotlight,
+      grip: this.editor.grip,
+      picked: this.editor.picked,
     };
     for (const panel of panels) panel.paint(moment);
-    if (this.root.dataset.step !== String(step)) this.root.dataset.step = step;
+    const { dataset } = this.root;
+    const cost = String(this.scene.costs[frame] ?? "");
+    if (dataset.step !== String(step) || dataset.cost !== cost)
+      Object.assign(dataset, { step, cost });
+    this.inspector.refresh();
   }
 
   inked() {
@@ -233,75 +291,21 @@ class Stage {
     });
   }
 
-  // Views beneath the stage show the step at which it rests.
+  // The open view, and weights set by hand, start from the step at which the stage rests.
   reportStep() {
+    const isDue = () =>
+      this.page &&
+      this.header.isSettled &&
+      !(this.player.playing || this.picture || this.editor.stroke) &&
+      this.restingStep !== this.header.rest;
     clearTimeout(this.reporting);
+    this.reporting = null;
+    if (!isDue()) return;
     this.reporting = setTimeout(() => {
-      const { step, playing } = this.player;
-      const { shownStep = null, serial } = this.header;
-      if (shownStep !== null && step !== shownStep && !playing)
-        this.send({ type: "rest", step, serial });
+      this.reporting = null;
+      if (isDue()) this.send({ type: "rest", step: this.restingStep, serial: this.header.serial });
+      this.markBusy();
     }, 60);
-  }
-
-  hover(panel, event) {
-    if (!panel.view) return;
-    const { editor, part } = this;
-    const spot = event && panel.locate(event);
-    const { lines = [], spotlight } = spot && !editor.stroke ? panel.hover(spot, this.scene) : {};
-    const origin = this.root.getBoundingClientRect();
-    const [across, down] = event
-      ? [event.clientX - origin.left, event.clientY - origin.top]
-      : [0, 0];
-    const tip = part("tip");
-    tip.hidden = !lines.length;
-    tip.textContent = lines.join("\n");
-    const fitsRight = across + 16 + tip.offsetWidth < origin.width;
-    tip.style.left = `${Math.max(0, fitsRight ? across + 16 : across - 16 - tip.offsetWidth)}px`;
-    tip.style.top = `${Math.max(0, Math.min(down + 14, origin.height - tip.offsetHeight))}px`;
-
-    const isPlot = panel === editor.panel;
-    const ring = part("brush-ring");
-    ring.hidden = !(isPlot && spot?.inside && !part("brush").hidden);
-    ring.style.cssText = `left:${across}px;top:${down}px;width:${2 * editor.brushSize()}px`;
-    const canDrag =
-      isPlot &&
-      spot &&
-      this.scene.editing &&
-      ring.hidden &&
-      (editor.handleAt(spot, 13) || panel.nearestPoint(spot));
-    panel.canvas.style.cursor = canDrag
-      ? "grab"
-      : (panel.spec.clicks && this.isLive) || (isPlot && this.scene.editing)
-        ? "crosshair"
-        : "";
-    if (spotlight?.name !== this.spotlight?.name) {
-      this.spotlight = spotlight;
-      this.root.dataset.spotlight = spotlight?.name ?? "";
-      this.paint([editor.panel]);
-    }
-  }
-
-  pressed(event) {
-    const [target] = event.composedPath();
-    if (!this.scene || event.altKey || document.querySelector('[role="dialog"]')) return;
-    const isTyping = target.matches?.(
-      "textarea, select, canvas, [contenteditable], input:not([type=range], [type=checkbox], [type=radio])",
-    );
-    if (isTyping) return;
-    let action;
-    if (event.ctrlKey || event.metaKey) {
-      const type = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
-      action = type && (() => this.send({ type }));
-    } else if (
-      this.root.contains(target)
-        ? !(event.key === " " && target.matches("button"))
-        : !target.closest?.("button, input, a, summary, [role=slider], [role=radio], [role=region]")
-    ) {
-      action = target === this.part("brush") ? null : this.player.actionFor(event.key);
-    }
-    if (!action) return;
-    event.preventDefault();
-    action();
+    this.markBusy();
   }
 }

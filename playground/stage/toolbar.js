@@ -5,15 +5,20 @@ import { classSprite } from "./shapes.js";
 const TOOLS = ["add", "move", "spray", "relabel", "erase"];
 
 export class Toolbar {
-  constructor(part, editor, channel) {
-    Object.assign(this, { part, editor, spare: [] });
+  constructor(root, part, editor, send) {
+    Object.assign(this, { root, part, editor, spare: [] });
+    root.dataset.tools = "few";
+    part("more-tools").onclick = () => {
+      root.dataset.tools = "all";
+      part("tool-move").focus();
+    };
     for (const tool of TOOLS) {
       part(`tool-${tool}`).onclick = () => {
-        editor.tool = tool;
+        Object.assign(editor, { tool, picked: null });
         this.press();
       };
     }
-    for (const type of ["undo", "redo", "clear"]) part(type).onclick = () => channel.send({ type });
+    for (const type of ["undo", "redo", "clear"]) part(type).onclick = () => send({ type });
     part("new-class").onclick = () => {
       editor.slot = this.spare[0];
       this.show(this.scene, this.theme);
@@ -31,7 +36,8 @@ export class Toolbar {
       (slot) => scene.classes[slot].present || (canDraw && (slot < 2 || slot === editor.slot)),
     );
     this.spare = slots.filter((slot) => slot < scene.editing?.classes && !shown.includes(slot));
-    part("tools").hidden = part("clear").hidden = !canDraw;
+    if (canDraw && !scene.points) this.root.dataset.tools = "all"; // there is only drawing to do
+    part("tools").hidden = !canDraw;
     part("new-class").hidden = !canDraw || !this.spare.length;
     const look = JSON.stringify([
       shown.map((slot) => [slot, scene.classes[slot].name]),
@@ -47,13 +53,15 @@ export class Toolbar {
   chip(slot, canDraw) {
     const chip = document.createElement(canDraw ? "button" : "span");
     const { name } = this.scene.classes[slot];
+    const letters = [...name];
+    const short = letters.length > 16 ? `${letters.slice(0, 15).join("")}…` : name;
     Object.assign(chip, { className: "chip", title: name });
     chip.dataset.testid = `class-${slot}`;
     const icon = Object.assign(new Image(), {
       src: classSprite(slot, false, 6, this.theme).toDataURL(),
       alt: "",
     });
-    chip.append(icon, Object.assign(document.createElement("span"), { textContent: name }));
+    chip.append(icon, Object.assign(document.createElement("span"), { textContent: short }));
     chip.onclick = () => {
       this.editor.slot = slot;
       this.press();

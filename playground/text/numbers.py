@@ -1,5 +1,8 @@
-"""Numbers as users read them."""
+"""Numbers as users read and type them."""
 
+import math
+import re
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -25,6 +28,13 @@ def chance(value: float) -> str:
     return number(value, min(8, 1 - int(np.log10(1 - value))) + 1 if 0.99 < value < 1 else 3)
 
 
+def chance_in_percent(value: float) -> str:
+    """For a model that is never quite certain."""
+    if min(value, 1 - value) < 0.0001:
+        return "< 0.01%" if value < 0.5 else "> 99.99%"
+    return f"{value:.{2 if min(value, 1 - value) < 0.01 else 1}%}".replace(".0%", "%")
+
+
 def numbers(values: Any, digits: int = 4) -> str:
     return "(" + ", ".join(number(value, digits) for value in values) + ")"
 
@@ -33,3 +43,17 @@ def percent(share: float | None) -> str:
     if share is None:
         return "—"
     return f"{min(share, 0.999) if share < 1 else 1:.1%}".replace(".0%", "%")
+
+
+def decimals(width: float) -> int:
+    """Decimal places that are finer than a pixel across this width, and no finer."""
+    return -math.floor(math.log10(width / 300))
+
+
+def typed_number(words: str) -> float | None:
+    """What someone typed, with a decimal point or comma, or with thousands as the page has them."""
+    plain = unicodedata.normalize("NFKC", words).replace("−", "-").replace("。", ".").strip()
+    has_thousands = re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", plain)
+    plain = plain.replace(",", "" if has_thousands else ".")
+    is_number = re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", plain)
+    return float(plain) if is_number and math.isfinite(float(plain)) else None

@@ -16,17 +16,17 @@ from playground.views.view import NoView, View
 from playground.views.weights import Weights
 
 VIEWS: dict[str, View] = {
-    "reference": ReferenceCheck(),
-    "compare": Compare(),
-    "race": Race(),
     "landscape": LandscapeView(),
     "step": OneStep(),
-    "loss": LossPerPoint(),
+    "race": Race(),
     "threshold": Threshold(),
-    "weights": Weights(),
-    "points": Points(),
+    "loss": LossPerPoint(),
+    "compare": Compare(),
     "duel": ManySamples(),
+    "weights": Weights(),
+    "reference": ReferenceCheck(),
     "softmax": ThreeScores(),
+    "points": Points(),
 }
 
 

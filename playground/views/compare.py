@@ -14,6 +14,12 @@ from playground.views.view import Moment, View
 
 
 class Compare(View):
+    topic = "quality"
+    follows_sliders = True
+
+    def share(self, results: Results) -> float:
+        return 0.66  # the pins' curves are on the cost chart
+
     def show(self, moment: Moment) -> list[Element]:
         experiment = moment.results.experiment
         buttons = [_pin(experiment), *(_unpin(experiment, n) for n in range(len(experiment.pins)))]

@@ -18,7 +18,10 @@ from playground.views.view import TRAINING, Moment, View
 
 class LandscapeView(View):
     needs = TRAINING
-    needs_room = False
+    topic = "learning"
+
+    def share(self, results: Results) -> float:
+        return 1 if results.settings.surface else 0
 
     def extras(self, results: Results, run: Run, step: int) -> Extras:
         return Extras(panel=landscape_panel)
@@ -26,12 +29,11 @@ class LandscapeView(View):
     def show(self, moment: Moment) -> list[Element]:
         settings = moment.results.settings
         switch = Toggle(*for_setting("surface", settings))
-        shown: list[Element] = [Row([switch, Text(text("landscape.hint"))], align="center")]
-        if settings.surface:  # on request, since it is slow to draw without a graphics card
-            landscape = Landscape(moment.run)
-            shown.append(Text(text("landscape.surface", caption=landscape.caption)))
-            shown.append(_surfaces(landscape, moment.dark))
-        return shown
+        if not settings.surface:  # on request, since it is slow to draw without a graphics card
+            return [Row([switch, Text(text("landscape.hint"))], align="center", wraps=False)]
+        landscape = Landscape(moment.run)
+        caption = Text(text("landscape.surface", caption=landscape.caption))
+        return [switch, _surfaces(landscape, moment.dark), caption]
 
 
 def _surfaces(landscape: Landscape, dark: bool) -> Chart:
@@ -61,5 +63,5 @@ def _surfaces(landscape: Landscape, dark: bool) -> Chart:
     axes: Trace = {f"{a}axis": {"title": {"text": n}} for a, n in zip("xyz", names, strict=True)}
     axes["camera"] = {"eye": {"x": 1.5, "y": -1.5, "z": 0.6}, "center": {"z": -0.15}}
     axes |= {"aspectmode": "manual", "aspectratio": {"x": 1.4, "y": 1.4, "z": 0.8}}
-    drawn = figure(traces, scene=axes, height=420, legend=LEGEND_ABOVE)
+    drawn = figure(traces, scene=axes, legend=LEGEND_ABOVE)
     return Chart("landscape", text("view.landscape"), drawn)

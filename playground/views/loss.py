@@ -3,10 +3,9 @@
 from typing import ClassVar
 
 import numpy as np
-import plotly.graph_objects as go
 
-from playground.elements.charts import LEGEND_ABOVE, Trace, dots, figure, line
-from playground.elements.content import Chart, Columns, Element, Text
+from playground.elements.charts import LEGEND_ABOVE, Figure, Trace, dots, figure, line
+from playground.elements.content import Chart, Element, Text
 from playground.elements.inputs import Slider
 from playground.experiment.point_losses import PointLosses
 from playground.experiment.results import Results
@@ -15,7 +14,7 @@ from playground.learn.likelihood import likelihood
 from playground.scene.extras import Extras
 from playground.scene.palette import SHAPES, color
 from playground.text import text
-from playground.text.numbers import chance, number, percent
+from playground.text.numbers import chance, chance_in_percent, number, percent
 from playground.training.run import Run
 from playground.views.view import Moment, Needs, View
 
@@ -26,7 +25,8 @@ class LossPerPoint(View):
     needs: ClassVar[Needs] = {
         "view.needs_probabilities": lambda results: not results.settings.chosen_model.is_regression
     }
-    follows_playhead = True
+    topic = "quality"
+    follows_playhead = follows_sliders = True
 
     def extras(self, results: Results, run: Run, step: int) -> Extras:
         training = np.flatnonzero(~run.is_test)
@@ -35,12 +35,14 @@ class LossPerPoint(View):
     def show(self, moment: Moment) -> list[Element]:
         points = PointLosses.at(moment.run, moment.step)
         picked, count = points.picked(moment.results.settings.point), len(points.losses)
+        # Among very many, the arrow keys still reach the next few.
+        nearby = range(max(1, picked - 19), min(count, picked + 21) + 1)
+        stops = {*range(1, count + 1, count // 300 + 1), *nearby, count}
         slider = Slider(
-            "point", text("setting.point"), picked + 1, lambda new, _: {"point": new}, 1, count
+            "point", text("setting.point"), picked + 1, lambda n, _: {"point": n}, stops
         )
-        side = [slider, *map(Text, _sentences(points, picked, moment.step))]
         chart = Chart("loss", text("view.loss"), _figure(moment, points, picked))
-        return [Columns([2, 5], [side, [chart]])]
+        return [slider, chart, *map(Text, _sentences(points, picked, moment.step))]
 
 
 def _sentences(points: PointLosses, picked: int, step: int) -> list[str]:
@@ -48,7 +50,7 @@ def _sentences(points: PointLosses, picked: int, step: int) -> list[str]:
     point = text(
         "loss_view.point",
         step=f"{step:,}",
-        chance=chance(points.own[picked]),
+        chance=chance_in_percent(points.own[picked]),
         loss=number(loss, 3),
         share=percent(loss / total if total else None),
     )
@@ -67,7 +69,7 @@ def _sentences(points: PointLosses, picked: int, step: int) -> list[str]:
     return [point, product]
 
 
-def _figure(moment: Moment, points: PointLosses, picked: int) -> go.Figure:
+def _figure(moment: Moment, points: PointLosses, picked: int) -> Figure:
     """The points on the hypothesis, where there is one output, and on their loss curves."""
     run, sample, dark = moment.run, moment.results.sample, moment.dark
     loss, ink, labels = run.loss, color("ink", dark), run.data.y[~run.is_test]

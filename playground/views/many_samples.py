@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from playground.elements.charts import LEGEND_ABOVE, dots, figure, line
-from playground.elements.content import Chart, Columns, Element, TextTable
+from playground.elements.content import Chart, Element, TextTable
 from playground.experiment import many_samples
 from playground.learn import Array
 from playground.scene.palette import color
@@ -14,6 +14,7 @@ from playground.views.view import Moment, Needs, View
 
 class ManySamples(View):
     needs: ClassVar[Needs] = {"view.needs_generator": lambda results: results.is_generated}
+    topic = "quality"
     comes_with_its_model = True
 
     def show(self, moment: Moment) -> list[Element]:
@@ -30,7 +31,7 @@ class ManySamples(View):
             fresh=f"{many_samples.TEST_POINTS:,}",
         )
         table = TextTable(caption, ["", text("many_samples.mean"), text("many_samples.wins")], rows)
-        return [Columns([1, 1], [[table], [_chart(accuracies, moment.dark)]])]
+        return [table, _chart(accuracies, moment.dark)]
 
 
 def _chart(accuracies: Array, dark: bool) -> Chart:

@@ -20,7 +20,7 @@ class Points(View):
     def is_offered(self, results: Results) -> bool:
         return not self.unmet_need(results)
 
-    def elements(self, results: Results, rest: int | None, dark: bool) -> Sequence[Element]:
+    def elements(self, results: Results, dark: bool = False) -> Sequence[Element]:
         return [Text(need)] if (need := self.unmet_need(results)) else self.show()
 
     def show(self, moment: Moment | None = None) -> list[Element]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.elements.charts import figure, line
-from playground.elements.content import Chart, Columns, Element, Text, TextTable
+from playground.elements.content import Chart, Element, Tabs, Text, TextTable
 from playground.elements.inputs import Segments, for_setting, labelled
 from playground.experiment.race import FINISH, STEPS, Racer, race
 from playground.learn.optimizers import OPTIMIZERS
@@ -18,6 +18,7 @@ FLOOR = 1e-12  # of J − J* on a log axis
 
 class Race(View):
     needs = TRAINING
+    topic = "learning"
 
     def show(self, moment: Moment) -> list[Element]:
         racers, settings = race(moment.results), moment.results.settings
@@ -27,7 +28,9 @@ class Race(View):
         options = labelled("race_axis", ("steps", "passes"))
         axis = Segments(*for_setting("race_axis", settings), options, True, shows_label=False)
         note = Text(text("race.note", steps=STEPS))
-        return [Columns([3, 2], [[chart, note], [axis, _table(racers)]])]
+        return [
+            Tabs({text("race.curves"): [axis, chart], text("race.results"): [_table(racers), note]})
+        ]
 
 
 def _chart(racers: list[Racer], by_passes: bool, dark: bool) -> Chart:

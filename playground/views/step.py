@@ -1,4 +1,4 @@
-"""One update in numbers, above the textbook's code for it."""
+"""One update in numbers, and the textbook's code for it."""
 
 import inspect
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.elements.content import Code, Element, Row, Text, TextTable
+from playground.elements.content import Code, Element, Tabs, Text, TextTable
 from playground.experiment.results import Results
 from playground.learn import Array
 from playground.learn.features import symbol
@@ -29,7 +29,8 @@ class OneStep(View):
     """With several outputs or layers, it follows one unit of the last layer."""
 
     needs = TRAINING
-    follows_playhead = True
+    topic = "learning"
+    follows_playhead = follows_sliders = True
     starts_paused = True
 
     def is_offered(self, results: Results) -> bool:
@@ -50,7 +51,9 @@ class OneStep(View):
             update = _update(run, batch, variables, step, output)
             tables = [_points(run, batch, rows, step, output), update]
         notes = _notes(run, step, output, variables)
-        return [Row(tables, "tables", "medium"), Text(notes), _code(run)]
+        return [
+            Tabs({text("step.numbers"): [*tables, Text(notes)], text("step.code"): [_code(run)]})
+        ]
 
 
 def _variables(results: Results, run: Run, step: int) -> dict[str, Any]:

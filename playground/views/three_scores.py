@@ -2,38 +2,30 @@
 
 import numpy as np
 
-from playground.elements.content import Columns, Element, TextTable
-from playground.elements.inputs import Slider, sets_item
+from playground.elements.content import Element, TextTable
+from playground.elements.inputs import Slider, even_stops, sets_item
 from playground.learn.features import symbol
 from playground.learn.hypotheses import softmax
 from playground.text import text
-from playground.text.numbers import number
+from playground.text.numbers import chance_in_percent, number
 from playground.views.view import Moment, View
 
 
 class ThreeScores(View):
-    comes_with_its_model = True
+    comes_with_its_model = follows_sliders = True
 
     def show(self, moment: Moment) -> list[Element]:
         scores = moment.results.settings.scores
+        stops = even_stops(-10, 10, 40)
         sliders = [
-            Slider(
-                f"score{k}",
-                symbol("z", k + 1),
-                z,
-                sets_item("scores", k, scores),
-                -10.0,
-                10.0,
-                0.5,
-                "%g",
-            )
+            Slider(f"score{k}", symbol("z", k + 1), z, sets_item("scores", k, scores), stops)
             for k, z in enumerate(scores)
         ]
         z = np.array(scores)
         rows = [
             [text("softmax.score"), *map(number, z), ""],
             ["eᶻ", *map(number, np.exp(z)), number(np.exp(z).sum())],
-            ["h = eᶻ / Σeᶻ", *(f"{h:.6f}" for h in softmax(z)), number(softmax(z).sum())],
+            ["h = eᶻ / Σeᶻ", *map(chance_in_percent, softmax(z)), f"{softmax(z).sum():.0%}"],
         ]
         table = TextTable(text("softmax.caption"), ["", "1", "2", "3", "Σ"], rows)
-        return [Columns([1, 1], [sliders, [table]], "large")]
+        return [*sliders, table]

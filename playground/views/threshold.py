@@ -5,8 +5,8 @@ from typing import ClassVar
 import numpy as np
 
 from playground.elements.charts import LEGEND_ABOVE, dots, figure, line
-from playground.elements.content import Chart, Columns, Element, Text, TextTable
-from playground.elements.inputs import slider
+from playground.elements.content import Chart, Element, Text, TextTable
+from playground.elements.inputs import even_stops, slider
 from playground.experiment.results import Results
 from playground.learn import Array
 from playground.learn.metrics import Confusion, area_under, roc
@@ -22,7 +22,8 @@ class Threshold(View):
     needs: ClassVar[Needs] = {
         "view.needs_two_classes": lambda results: len(results.sample.present) == 2
     }
-    follows_playhead = True
+    topic = "quality"
+    follows_playhead = follows_sliders = True
 
     def extras(self, results: Results, run: Run, step: int) -> Extras:
         return Extras(threshold=results.settings.threshold)
@@ -37,12 +38,12 @@ class Threshold(View):
             "threshold.on_test" if on_test else "threshold.on_training", step=f"{step:,}"
         )
         rates = {"precision": percent(counts.precision), "recall": percent(counts.recall)}
-        side = [
-            slider("threshold", results.settings, 0.01),
+        return [
+            slider("threshold", results.settings, even_stops(0.01, 0.99, 98), write=percent),
             _confusion(results, counts, caption),
             Text(text("threshold.rates", **rates)),
+            _roc(truth, z[:, 0], counts, dark),
         ]
-        return [Columns([1, 1], [side, [_roc(truth, z[:, 0], counts, dark)]])]
 
 
 def _confusion(results: Results, counts: Confusion, caption: str) -> TextTable:

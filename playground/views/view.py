@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from playground.elements.content import Element, Text
 from playground.errors import InputError
@@ -13,6 +13,7 @@ from playground.training.run import Run
 
 Needs = Mapping[str, Callable[[Results], bool]]  # by the key of the text for when it is not met
 
+Topic = Literal["learning", "quality", "result"]  # the questions by which views are grouped
 TRAINING: Needs = {"view.needs_training": lambda results: results.settings.is_trained}
 
 
@@ -23,16 +24,13 @@ class Moment(NamedTuple):
     dark: bool  # is the page?
 
 
-def _step(run: Run, rest: int | None) -> int:
-    return run.steps if rest is None else min(rest, run.steps)
-
-
 class View(ABC):
     needs: ClassVar[Needs] = {}
+    topic: ClassVar[Topic] = "result"
     follows_playhead = False
+    follows_sliders = False  # its words and tables are quick enough to change while one is held
     starts_paused = False  # at step 0
     comes_with_its_model = False  # offered only by the models that name it
-    needs_room = True  # beneath the stage
 
     @abstractmethod
     def show(self, moment: Moment) -> Sequence[Element]: ...
@@ -40,6 +38,10 @@ class View(ABC):
     def extras(self, results: Results, run: Run, step: int) -> Extras:
         """What it adds to the stage."""
         return NO_EXTRAS
+
+    def share(self, results: Results) -> float:
+        """Of the column beside the plot. The stage keeps the rest, and at 0 leaves it one line."""
+        return 1
 
     def slow_work(self, results: Results, run: Run) -> tuple[str, Callable[[], object]] | None:
         """Words for the wait, and work still to do before `show`. The picture does not wait."""
@@ -52,25 +54,23 @@ class View(ABC):
         """A view stays open through changes, so it may find a run that it does not suit."""
         return next((text(key) for key, is_met in self.needs.items() if not is_met(results)), "")
 
-    def stage_extras(self, results: Results, rest: int | None = None) -> Extras:
+    def stage_extras(self, results: Results) -> Extras:
         run = results.run
         if not run or self.unmet_need(results):
             return NO_EXTRAS
-        return self.extras(results, run, _step(run, rest))
+        return self.extras(results, run, results.step)
 
-    def elements(self, results: Results, rest: int | None, dark: bool) -> Sequence[Element]:
+    def elements(self, results: Results, dark: bool = False) -> Sequence[Element]:
         if not (run := results.run):
             return []
         if need := self.unmet_need(results):
             return [Text(need)]
         try:
-            return self.show(Moment(results, run, _step(run, rest), dark))
+            return self.show(Moment(results, run, results.step, dark))
         except InputError as fault:
             return [Text(str(fault))]
 
 
 class NoView(View):
-    needs_room = False
-
     def show(self, moment: Moment) -> Sequence[Element]:
         return []

@@ -8,7 +8,7 @@ from playground.learn import Array
 from playground.learn.generative import Bernoulli, Gaussians, class_moments
 from playground.scene.names import class_names, term_names, unit_name
 from playground.text import text
-from playground.text.numbers import chance, number, numbers, weight
+from playground.text.numbers import chance_in_percent, number, numbers, weight
 from playground.training.models.generative import Generative
 from playground.training.run import Run
 from playground.views.rows import MOST_ROWS, feature_names
@@ -16,7 +16,7 @@ from playground.views.view import Moment, View
 
 
 class Weights(View):
-    follows_playhead = True
+    follows_playhead = follows_sliders = True
 
     def show(self, moment: Moment) -> list[Element]:
         results, run, step, _ = moment
@@ -25,7 +25,7 @@ class Weights(View):
             tables += _generative(results, run, model.covariance)
         if run.has_weights:
             tables += _weights(results, run, step)
-        return [Row(tables, "tables", "large")]
+        return [Row(tables, "tables")]
 
 
 def _weights(results: Results, run: Run, step: int) -> list[TextTable]:
@@ -103,5 +103,5 @@ def _bayes_rule(
             name = text("bayes_table.density", event=f"{term} = {number(values[j])}")
         rows.append([f"× {name}", *map(number, factor)])
     rows.append([text("bayes_table.product"), *map(number, product)])
-    rows.append([text("bayes_table.posterior"), *map(chance, run.predict_proba(at)[0])])
+    rows.append([text("bayes_table.posterior"), *map(chance_in_percent, run.predict_proba(at)[0])])
     return TextTable(text("bayes_table.working", place=numbers(at[0][:6])), header, rows)

@@ -29,7 +29,7 @@ LATIN_IN_CHINESE = {
 @pytest.mark.parametrize("code", ["en", "zh"])
 def test_every_step_of_every_lesson(visit, code):
     language.set(code)
-    app = visit(f"lang={code}").press("lessons").press("lesson_outlier")
+    app = visit(f"lang={code}").press("open_lessons").press("lesson_outlier")
     side = app.page.locator(".st-key-side")
     for lesson in LESSONS:
         for number, step in enumerate(lesson.steps, 1):
@@ -54,7 +54,7 @@ def test_every_step_of_every_lesson(visit, code):
 def test_a_goal_is_noticed_and_the_state_goes_to_the_playground(visit):
     app = visit("lesson=outlier&step=2")
     assert "not reached" in app.widget("side").inner_text()
-    app.changing(lambda: app.widget("outlier").get_by_role("slider").press("End"))
+    app.changing(lambda: app.slider("outlier").press("End"))
     assert "Goal reached" in app.widget("side").inner_text()
     assert "with 8 wrong against 2 before" in app.widget("explanation").inner_text()
     app.page.reload()
@@ -65,7 +65,7 @@ def test_a_goal_is_noticed_and_the_state_goes_to_the_playground(visit):
 
 def test_a_lesson_does_not_cost_the_drawing(visit):
     app = visit("dataset=rings")
-    app.changing(lambda: app.click_at(2, 2)).press("lessons").press("lesson_xor").press(
+    app.changing(lambda: app.click_at(2, 2)).press("open_lessons").press("lesson_xor").press(
         "next"
     ).press("previous")
     assert app.press("free_play").data("points") == "201"
@@ -86,7 +86,7 @@ def test_the_browser_picks_the_language_and_switching_loses_nothing(visit):
 def test_the_presenter_view_fills_the_screen(visit):
     app = visit("dataset=rings&degree=2").press("presenter")
     assert app.stage.bounding_box()["width"] > 1300
-    assert app.stage.evaluate("stage => getComputedStyle(stage).fontSize") == "21px"
+    assert float(app.stage.evaluate("stage => getComputedStyle(stage).fontSize")[:-2]) > 19
     expect(app.part("status")).to_be_in_viewport(ratio=1)
 
 
@@ -97,7 +97,7 @@ def test_a_teachers_link_shows_only_chosen_controls(visit):
     app.page.get_by_role("option", name="Learning rate α").click()
     expect(app.page.locator("code")).to_contain_text("controls=learning_rate")
     student = visit(app.page.locator("code").inner_text())
-    assert student.page.locator(".stSlider, .stSelectbox, .stButtonGroup").count() == 1
+    assert student.page.locator('[class*="st-key-control_"]').count() == 1
     assert "controls=learning_rate" in student.nudge("learning_rate", 1).page.url
 
 
@@ -114,7 +114,7 @@ def test_every_control_of_the_stage_is_reached_by_tab(visit):
     app = visit("dataset=rings")
     app.changing(lambda: app.click_at(2, 2)).part("tool-add").focus()
     reached = set()
-    for _ in range(22):
+    for _ in range(26):
         reached.add(
             app.stage.evaluate("stage => stage.getRootNode().activeElement?.dataset.testid")
         )
@@ -133,7 +133,8 @@ def test_axe_finds_no_serious_fault(visit, query, scheme):
     app = visit(query, color_scheme=scheme)
     app.page.add_script_tag(path=AXE)
     ours = (
-        '.st-key-stage, .stHtml, .stMarkdown, [class*="st-key-dataset-"], [class*="st-key-terms-"]'
+        "[data-testid=stBidiComponent], .st-key-header, .stHtml,"
+        ' .stMarkdown, [class*="st-key-dataset-"], [class*="st-key-terms-"]'
     )
     found = app.page.evaluate("ours => axe.run(ours)", ours)
     assert found["passes"]

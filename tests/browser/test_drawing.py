@@ -18,12 +18,19 @@ class Finger:
     def __init__(self, app):
         self.app, self.session = app, app.page.context.new_cdp_session(app.page)
 
-    def drag(self, start, end, steps=8):
-        (x0, y0), (x1, y1) = self.app.spot(*start), self.app.spot(*end)
+    def drag(self, start, end):
+        self.swipe(self.app.spot(*start), self.app.spot(*end))
+
+    def swipe(self, start, end, steps=8, lift=True):
+        (x0, y0), (x1, y1) = start, end
         for step in range(steps + 1):
             point = {"x": x0 + (x1 - x0) * step / steps, "y": y0 + (y1 - y0) * step / steps}
             kind = "touchMove" if step else "touchStart"
             self.session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        if lift:
+            self.lift()
+
+    def lift(self):
         self.session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     def click_at(self, x, y):
@@ -106,7 +113,7 @@ def test_quick_strokes_lose_and_double_nothing(visit):
 
 
 def test_a_drag_refits_live_while_the_axes_hold_still(visit):
-    app = visit()
+    app = visit("outlier=3")
     axes, before = app.part("plot").get_attribute("data-ranges"), app.read("legend")
     app.page.mouse.move(*app.spot(14, 1))
     app.page.mouse.down()
@@ -148,7 +155,7 @@ def test_the_table_edits_from_the_keyboard(visit):
         for key in keys:
             app.page.keyboard.press(key)
             app.settle()
-        app.page.locator(".gdg-input").fill("0.25")
+        app.page.locator(".gdg-input").press_sequentially("2.5e-1")
         app.changing(lambda: app.page.keyboard.press("Enter"))
     assert [point[0] for point in drawn(app)] == [0.25, 0.25]
 
@@ -174,7 +181,7 @@ def test_a_reload_and_a_restart_lose_nothing(visit, size):
         app = visit("dataset=moons", on=server)
         if size == "large":
             app.changing(lambda: open_project(app, large_project()))
-        app.nudge("l2", 1).changing(lambda: app.click_at(3, 3))
+        app.unfold("penalties").nudge("l2", 1).changing(lambda: app.click_at(3, 3))
         points, formula = int(app.data("points")), app.read("formula")
         assert len(app.page.url) <= 2000
         app.page.reload()
@@ -186,14 +193,15 @@ def test_a_reload_and_a_restart_lose_nothing(visit, size):
         expect(app.stage).to_have_attribute("data-points", str(points + 1))
         app.settle().nudge("l2", 1).page.reload()
         assert app.ready().data("points") == str(points + 1)
-        assert "0.0003" in app.widget("l2").inner_text()
+        assert app.box("l2").input_value() == "0.00015"
         assert "Traceback" not in server.log()
         app.page.close()
         app.faults.clear()  # the browser logged the lost connection
 
 
 def test_a_link_gives_another_browser_the_same_theta(visit):
-    app = visit("dataset=blobs").nudge("l2", 2)
+    app = visit("dataset=blobs&l2=1").nudge("l2", 2)
+    app.part("more-tools").click()
     app.part("tool-spray").click()
     app.drag((-3, 2), (0, 3))
     link = app.settle().press("share").page.locator("code").inner_text()

@@ -14,6 +14,8 @@ APP = ROOT / "playground" / "app"
 PAGES = [
     "dataset=xor&hidden=2&view=weights",
     "lesson=boundary&present=1",
+    "dataset=blobs&view=step",
+    "degree=99&lang=en",
     "dataset=spiral&samples=5000&hidden=16_16_16_16&l2=1&view=race",
 ]
 # Notes each selector that ever matches, since some do so only while the page is at work.
@@ -35,8 +37,10 @@ def test_every_selector_for_streamlits_markup_matches_something(visit):
     app, wanted, matched = visit(), selectors("streamlit.css"), set()
     app.page.add_init_script(f"({WATCH})({wanted})")
     for query in PAGES:
-        app.open(query)
-        app.press("reveal" if "lesson" in query else "resample").press("lessons")
+        app.open(query).press("reveal" if "lesson" in query else "more_datasets")
+        app.page.set_viewport_size({"width": 600, "height": 768})
+        app.settle().page.set_viewport_size({"width": 1366, "height": 768})
+        app.press("presenter").press("presenter").press("open_lessons")
         matched |= set(app.page.evaluate("[...matched]"))
     assert len(wanted) > 25
     assert set(wanted) - matched == set()
@@ -78,17 +82,17 @@ def test_a_scene_that_overtakes_the_first_leaves_the_stage_alive(visit):
     expect(app.part("legend")).to_contain_text("scikit-learn")
     app.page.keyboard.press("Home")
     assert app.data("step") == "0"
-
-
-def test_an_opened_view_is_scrolled_into_sight(visit):
-    expect(visit("dataset=blobs").pick("view", "Weights").view).to_be_in_viewport(ratio=0.99)
+    box = app.part("plot").get_attribute("data-box")
+    app.page.set_viewport_size({"width": 1280, "height": 720})
+    expect(app.part("plot")).not_to_have_attribute("data-box", box)
 
 
 def test_a_widget_stays_the_same_element_while_the_user_moves_it(visit):
     app = visit("dataset=blobs")
-    slider = app.widget("l2").get_by_role("slider").element_handle()
-    app.nudge("l2", 2)
-    assert slider.evaluate("slider => slider === document.activeElement")
+    pill = app.widget("terms").locator("button").last.element_handle()
+    app.changing(pill.click)
+    assert pill.evaluate("pill => pill === document.activeElement")
+    expect(app.nudge("learning_rate", 2).slider("learning_rate")).to_be_focused()
 
 
 def test_an_uploaded_file_is_dropped_once_it_has_been_read(visit, tmp_path):

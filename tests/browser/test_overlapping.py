@@ -27,14 +27,14 @@ def test_the_app_runs_as_its_host_forces_it_to():
 
 
 def test_quick_changes_of_every_kind_all_count(visit):
-    app = visit(SLOW)
+    app = visit(SLOW).unfold("penalties")
     resample = app.page.locator(".st-key-resample button").first
     for _ in range(3):
         resample.click()
         app.page.wait_for_timeout(80)
     for label in ("x₁²", "x₂²", "x₁x₂"):
         app.widget("terms").get_by_text(label, exact=True).click()
-    app.widget("l2").get_by_role("slider").press("ArrowRight")
+    app.slider("l2").press("ArrowRight")
     app.click_at(5, 5)
     resample.page.locator(".st-key-more_datasets button").first.click()
     expect(app.stage).to_have_attribute("data-points", "2001")
@@ -56,8 +56,9 @@ def test_a_control_that_is_used_before_the_page_has_caught_up_undoes_nothing(vis
 
 def test_thirty_quick_presses_all_count(visit):
     app = visit("dataset=blobs&by_hand=true&start=0_1_1")
-    app.widget("theta0").get_by_role("slider").focus()
+    app.slider("theta0").focus()
     for press in range(30):
         app.page.keyboard.press("ArrowLeft")
-        app.page.wait_for_timeout(30 if press % 5 else 230)  # a pause lets the slider report
-    expect(app.part("formula")).to_contain_text("σ(−3 +")
+        app.page.wait_for_timeout(30 if press % 5 else 290)  # a pause lets the slider report
+    assert app.settle().read("formula").startswith("h = σ(−3 +")
+    assert in_the_address(app).start == (-3, 1, 1)

@@ -14,7 +14,7 @@ from tests.browser.conftest import PHONE
 def test_the_main_job(visit):
     app = visit("dataset=blobs", reduced_motion="no-preference")
     assert app.part("play").get_attribute("data-playing") == "true"
-    app.pick("dataset", "Rings").pick("terms", "x₁²").pick("terms", "x₂²").nudge("learning_rate", 1)
+    app.pick("dataset", "Rings").pick("terms", "x₁²").enter("learning_rate", 1).pick("terms", "x₂²")
     expect(app.part("play")).to_have_attribute("data-playing", "true")
     app.part("scrub").fill("5")
     run = Results(
@@ -35,14 +35,21 @@ def test_the_main_job(visit):
 
 def test_the_first_screen_makes_the_outliers_point(visit):
     app = visit()
+    assert "linear regression's cut from 2.35 to 2.62" in app.read("headline")
+    left, right = map(float, app.part("plot").get_attribute("data-ranges").split(",")[:2])
+    assert (3.8 - left) / (right - left) > 0.5  # the tumors are not crowded into a corner
+    expect(app.slider("learning_rate")).to_be_in_viewport()
+    assert app.page.locator("button:visible").count() <= 40
+    assert not app.slider("l2").count() + app.slider("hidden").count()
+    app.enter("outlier", 3)
     assert "from 2 wrong to 6. Logistic regression ends with 2 wrong" in app.read("headline")
-    app.nudge("outlier", 4)
-    assert "from 2 wrong to 8" in app.read("headline")
 
 
 def test_real_tumors_show_the_published_theta(visit):
     app = visit().pick("dataset", "Real tumors")
-    assert app.read("formula") == "h = σ(−19.84942 + 1.057102 x₁ + 0.218141 x₂)"
+    assert app.read("formula") == "h = σ(−19.85 + 1.057 x₁ + 0.2181 x₂)"
+    cells = app.open_view("weights").view.get_by_role("cell").all_inner_texts()
+    assert cells[-3:] == ["−19.84942", "1.057102", "0.218141"]
     assert "Wolberg" in app.page.locator(".lp-credit").inner_text()
 
 
@@ -81,9 +88,12 @@ def test_hovering_reads_out_h_and_cost(visit):
     app = visit("dataset=moons&degree=3")
     run = Results(Experiment(opening({"dataset": "moons", "degree": 3}))).run
     app.page.mouse.move(*app.spot(-3.4, -2))
-    x1, x2, h = (float(line.split()[-1].replace("−", "-")) for line in app.read("tip").splitlines())
-    assert h == pytest.approx(run.predict_proba([[x1, x2]])[0, 1], abs=0.02)
-    app.page.mouse.move(*app.spot(999, 0.3, "cost-0"))
+    words = app.read("tip").replace("−", "-").removesuffix("%")
+    x1, x2, h = (float(line.split()[-1]) for line in words.splitlines())
+    assert h == pytest.approx(100 * run.predict_proba([[x1, x2]])[0, 1], abs=2)
+    app.page.keyboard.press("Home")
+    assert app.read("tip").endswith("≈ 50%")
+    app.to_end().page.mouse.move(*app.spot(999, 0.3, "cost-0"))
     assert f"training: {number(run.costs[-1])}" in app.read("tip")
 
 
@@ -110,26 +120,23 @@ def test_weights_by_hand_then_training_then_more(visit):
     app = visit("dataset=blobs&steps=10").press("options").press("by_hand")
     app.page.keyboard.press("Escape")
     for index, value in enumerate(["-3", "1", "1"]):
-        app.widget(f"exact{index}").locator("input").fill(value)
-        app.changing(lambda: app.page.keyboard.press("Enter"))
+        app.enter(f"theta{index}", value)
     assert app.read("formula") == "h = σ(−3 + 1 x₁ + 1 x₂)"
     by_hand = app.read("cost")
     app.press("train_from_here").page.keyboard.press("Home")
     app.part("rewind").click()
     assert app.read("cost") == by_hand
-    app.press("more_options").widget("more_rate").get_by_role("slider").press("ArrowRight")
-    app.settle().press("more")
-    assert app.data("step") == "20"
-    assert "more=1~10" in app.page.url
+    assert app.press("more").data("step") == "20"
+    assert "more=0.7~10" in app.nudge("more_rate", 1).page.url
 
 
 def test_the_network_diagram(visit):
-    app = visit().press("preset_cascade")
+    app = visit().unfold("models").press("preset_cascade")
     box = app.part("network").bounding_box()
     assert app.part("feature-space").is_visible()
     tips, before = set(), app.part("plot").screenshot()
     for down in range(40, int(box["height"]), 6):
-        for across in (0.35, 0.54):
+        for across in (0.3, 0.53):
             app.page.mouse.move(box["x"] + across * box["width"], box["y"] + down)
             tips.add(app.part("tip").text_content())
             if app.data("spotlight") and before:
@@ -141,9 +148,11 @@ def test_the_network_diagram(visit):
 
 def test_a_long_run_shows_progress_and_gives_way(visit):
     app = visit("dataset=spiral&samples=5000&hidden=16_16_16_16_16&l2=1&steps=10")
-    app.press("options").widget("steps").get_by_role("slider").press("End")
+    app.press("options").enter("steps", 9)
+    app.box("steps").fill("30,000")
+    app.box("steps").press("Enter")
     app.page.get_by_role("progressbar").wait_for()
-    app.widget("steps").get_by_role("slider").press("Home")
+    app.slider("steps").press("Home")
     app.settle()
     assert app.data("step") == "10"
     expect(app.page.get_by_role("progressbar")).to_have_count(0)

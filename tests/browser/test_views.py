@@ -1,4 +1,4 @@
-"""Each view beneath the stage, with two classes and with four."""
+"""Each view beside the plot, with two classes and with four."""
 
 import pytest
 from playwright.sync_api import expect
@@ -16,7 +16,7 @@ def row(app, name):
 
 @both
 def test_reference(visit, dataset):
-    app = visit(f"dataset={dataset}&steps=5").pick("view", "scikit-learn check")
+    app = visit(f"dataset={dataset}&steps=5").open_view("reference")
     expect(app.view).to_contain_text("Not there yet")
     expect(app.part("legend")).to_contain_text("scikit-learn")
     app.select("optimizer", "Newton's method").press("options").nudge("steps", 2)
@@ -27,9 +27,8 @@ def test_reference(visit, dataset):
 @both
 def test_compare(visit, dataset):
     app = visit(f"dataset={dataset}&view=compare").press("pin")
-    app.select("optimizer", "Adam").press("pin").select("model", "Linear regression").press(
-        "pin"
-    ).nudge("l2", 1)
+    app.unfold("models", "penalties").select("optimizer", "Adam").press("pin")
+    app.select("model", "Linear regression").press("pin").nudge("l2", 1)
     assert row(app, "Optimizer") == ["Adam", "Gradient descent", "Adam", "Adam"]
     assert row(app, "Cost: Cross-entropy")[0] == "—"
     assert app.part("cost-1").is_visible()
@@ -41,11 +40,12 @@ def test_compare(visit, dataset):
 
 @both
 def test_race(visit, dataset):
-    app = visit(f"dataset={dataset}&l2=1").pick("view", "Race")
+    app = visit(f"dataset={dataset}&l2=1").open_view("race")
     expect(app.view.locator(".legendtext")).to_have_count(8)
-    assert int(row(app, "Newton")[1]) < int(row(app, "L-BFGS")[1]) < int(row(app, "Momentum")[1])
     app.pick("race_axis", "By passes over the data")
     expect(app.view.locator(".xtitle")).to_have_text("Passes over the data")
+    app.view.get_by_role("tab", name="Results").click()
+    assert int(row(app, "Newton")[1]) < int(row(app, "L-BFGS")[1]) < int(row(app, "Momentum")[1])
 
 
 @both
@@ -55,7 +55,9 @@ def test_landscape(visit, dataset):
     app.widget("surface").locator("label").click()
     losses = ["Cross-entropy", "Squared error"][: 2 if dataset == "blobs" else 1]
     expect(app.view.locator(".legendtext")).to_contain_text(losses)
-    app.settle().part("landscape").scroll_into_view_if_needed()
+    app.widget("surface").locator("label").click()
+    expect(app.part("landscape")).to_be_visible()
+    app.settle()
     left, right, bottom, top = map(
         float, app.part("landscape").get_attribute("data-ranges").split(",")
     )
@@ -68,12 +70,13 @@ def test_landscape(visit, dataset):
 
 @both
 def test_one_step(visit, dataset):
-    app = visit(f"dataset={dataset}").pick("view", "One step")
+    app = visit(f"dataset={dataset}").open_view("step")
     assert (app.data("step"), row(app, "θ now")) == ("0", ["0", "0", "0"])
     after = row(app, "new θ")
     app.part("forward").click()
     expect(app.view).to_contain_text("at step 1")
     assert row(app.settle(), "θ now") == after
+    app.view.get_by_role("tab", name="In code").click()
     assert "theta = theta - alpha * delta" in app.view.locator("code").inner_text()
 
 
@@ -88,9 +91,9 @@ def test_loss_per_point(visit, dataset):
 def test_threshold(visit):
     app = visit("dataset=real_tumors&view=threshold")
     found, picture = int(row(app, "Really malignant")[0]), app.part("plot").screenshot()
-    app.changing(lambda: app.widget("threshold").get_by_role("slider").press("Home"))
+    app.changing(lambda: app.slider("threshold").press("Home"))
     assert int(row(app, "Really malignant")[0]) > found
-    assert "h = 0.01" in app.read("legend")
+    assert "h = 1%" in app.read("legend")
     assert app.part("plot").screenshot() != picture
     expect(app.press("more_datasets").pick("dataset", "Four blobs").view).to_contain_text(
         "two classes"
@@ -99,7 +102,11 @@ def test_threshold(visit):
 
 @both
 def test_weights_and_generative_working(visit, dataset):
-    app = visit(f"dataset={dataset}&view=weights&test_fraction=0").select("model", "Naive Bayes")
+    app = (
+        visit(f"dataset={dataset}&view=weights&test_fraction=0")
+        .unfold("models")
+        .select("model", "Naive Bayes")
+    )
     assert sum(map(float, row(app, "Prior"))) == 1
     app.select("model", "Gaussian, shared Σ")
     assert row(app, "intercept")
@@ -112,7 +119,15 @@ def test_each_classifier_of_one_vs_all(visit):
 
 
 def test_many_samples_and_three_scores(visit):
-    app = visit("dataset=lopsided&model=gaussian").pick("view", "Many samples")
+    app = visit("dataset=lopsided&model=gaussian").open_view("duel")
     assert int(row(app, "Logistic regression")[1]) > int(row(app, "Gaussian")[1])
-    app.select("model", "Softmax regression").pick("view", "Three scores")
-    assert row(app, "Σeᶻ")[:3] == ["0.878878", "0.118943", "0.002179"]
+    app.select("model", "Softmax regression").open_view("softmax")
+    assert row(app, "Σeᶻ")[:3] == ["87.9%", "11.9%", "0.22%"]
+
+
+def test_leaving_one_step_leaves_no_view_at_step_0(visit):
+    app = visit("dataset=blobs&view=step")
+    expect(app.open_view("threshold").view).to_contain_text("at step 1,000")
+    app.open_view("step").part("forward").click()
+    expect(app.settle().open_view("weights").view).to_contain_text("at step 1,")
+    assert app.open_view("step").open_view("landscape").data("step") == "1000"

@@ -128,7 +128,7 @@ def test_community_cloud_rehearsal(checkout, tmp_path, browser, monkeypatch):
         assert app.download("points").count(b"\n") == 202
         assert b"mount(" in app.download("animation")
         assert app.open(link).read("formula") == formula
-        expect(app.pick("view", "scikit-learn check").view).to_contain_text("Training accuracy")
+        expect(app.open_view("reference").view).to_contain_text("Training accuracy")
         assert (
             app.upload("ward.xlsx", FORMS["xlsx"])
             .press("use_data")

@@ -1,0 +1,47 @@
+"""A straight boundary as something to take hold of: where it lies, and the weights for another."""
+
+import numpy as np
+
+from playground.learn import Array
+from playground.learn.features import is_plain
+from playground.scene.parts import Json
+from playground.scene.playback import Playback
+from playground.training.run import Run
+
+
+def can_be_gripped(run: Run) -> bool:
+    terms, inputs = run.features.terms, run.data.points.shape[1]
+    is_straight = run.has_theta and run.outputs == 1 and is_plain(terms)
+    return run.settings.is_trained and is_straight and len(terms) == inputs <= 2
+
+
+def _slopes(theta: Array, extent: Array) -> Array:
+    """How much the score rises across the plot, and up it."""
+    return np.append(theta[1:], 0)[:2] * np.ptp(extent, axis=1)
+
+
+def grip(playback: Playback, extent: Array) -> Json:
+    """For each frame, where the boundary meets the plot's edge, with higher scores to its left."""
+    run, ends = playback.run, []
+    low, width = extent[:, 0], np.ptp(extent, axis=1)
+    with np.errstate(all="ignore"):  # a boundary that is off the plot, or nowhere, has NaN ends
+        for theta in run.theta_at(playback.steps):
+            slopes = _slopes(theta, extent)
+            short = run.level(playback.threshold) - theta[0] - theta[1:] @ low[: len(theta) - 1]
+            foot, along = slopes * short / (slopes @ slopes), np.array([slopes[1], -slopes[0]])
+            first, last = np.sort((np.array([[0], [1]]) - foot) / along, axis=0)
+            inside = np.array(
+                [first.max(), last.min()] if first.max() < last.min() else [np.nan] * 2
+            )
+            ends.append((low + width * (foot + inside[:, None] * along)).ravel())
+    looks = {"hasKnobs": run.settings.by_hand, "isUpright": run.data.points.shape[1] == 1}
+    return {"kind": "grip", "ends": np.array(ends), **looks}
+
+
+def weights_along(ends: Array, extent: Array, theta: Array, level: float) -> list[float]:
+    """As steep as `theta`, with the score `level` on the line through these two ends."""
+    width = np.ptp(extent, axis=1)
+    across, up = (ends[1] - ends[0]) / width
+    slopes = np.array([-up, across]) * np.hypot(*_slopes(theta, extent)) / np.hypot(across, up)
+    weights = [float(f"{weight:.4g}") for weight in (slopes / width)[: len(theta) - 1]]
+    return [round(level - float(ends.mean(axis=0)[: len(weights)] @ weights), 3), *weights]

@@ -1,0 +1,52 @@
+"""The picture for each value of a slider that is being held. None of them changes the state."""
+
+import time
+from dataclasses import replace
+
+from playground.elements.content import Text, TextTable, flattened
+from playground.elements.inputs import Slider
+from playground.elements.markup import markup
+from playground.errors import InputError
+from playground.experiment.results import Results
+from playground.scene.build import build_scene
+from playground.scene.packing import pack
+from playground.scene.parts import Json
+from playground.session.state import Sweep
+from playground.views import open_view
+
+# The clock decides only how many pictures go in one answer, never what is in them.
+SHORTEST, LONGEST = 0.04, 0.3  # seconds of work for one; between them, as long as its trip takes
+SLOW_SECONDS = 0.25  # for one picture; the stage then asks for none that it may not need
+
+
+def answer(sweep: Sweep, slider: Slider, results: Results) -> tuple[Json, bytes]:
+    """What the answer holds, and its pictures: those wanted first, as many as there is time for."""
+    pictures: list[Json | None] = []
+    start, allowed = time.monotonic(), min(max(SHORTEST, sweep.trip), LONGEST)
+    for value in sweep.values:
+        pictures.append(_picture(slider, value, replace(results, rest=sweep.step)))
+        # The first is where the slider stands, so its run is the one worth keeping.
+        results = replace(results, cache=results.cache.copy())
+        if time.monotonic() - start > allowed:
+            break
+    seconds = time.monotonic() - start
+    contents = {
+        "gesture": sweep.gesture,
+        "values": sweep.values[: len(pictures)],
+        "seconds": seconds,
+        "isSlow": seconds > SLOW_SECONDS * len(pictures),
+    }
+    return contents, pack({"pictures": pictures})
+
+
+def _picture(slider: Slider, value: float, now: Results) -> Json | None:
+    try:
+        changed = now.experiment.changed(**slider.moved_to(value, now.settings))
+    except InputError:  # letting go there will say why
+        return None
+    results, view = replace(now, experiment=changed), open_view(changed.settings)
+    shown = flattened(view.elements(results)) if view.follows_sliders else ()
+    return {
+        "scene": build_scene(results, view.stage_extras(results), is_still=True),
+        "words": [markup(each) for each in shown if isinstance(each, Text | TextTable)],
+    }

@@ -109,15 +109,18 @@ class App:
     def settle(self):
         """Wait until the page has been idle for a few frames."""
         self.stage.evaluate(
-            """stage => new Promise(done => {
+            """(stage, limit) => new Promise((done, fail) => {
                 let quiet = 0;
+                setTimeout(() => fail(`Never idle; the stage is busy: ${stage.ariaBusy}`), limit);
                 const timer = setInterval(() => {
                     const app = document.querySelector('[data-testid="stApp"]');
                     const running = app.dataset.testScriptState !== "notRunning";
-                    quiet = running || stage.ariaBusy === "true" ? 0 : quiet + 1;
+                    const busy = stage.isConnected && stage.ariaBusy === "true";
+                    quiet = running || busy ? 0 : quiet + 1;
                     if (quiet > 7) done(clearInterval(timer));
                 }, 16);
-            })"""
+            })""",
+            TIMEOUT,
         )
         return self
 

@@ -1,12 +1,14 @@
 """Each lesson's claim, run on that lesson's own settings, and each of its goals."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from playground import InputError, train
 from playground.data.drawing import OUTLIER_ID, Drawing
+from playground.elements.content import flattened
 from playground.experiment import many_samples
 from playground.experiment.point_losses import PointLosses
 from playground.experiment.presets import PRESETS
@@ -150,8 +152,8 @@ def test_gradient(model, hypothesis):
         for j in range(3):
             delta[j] += (hypothesis(sum(theta * x)) - y) * x[j] / len(run.data)
     assert run.theta_at(3) == pytest.approx(theta - run.settings.learning_rate * delta)
-    tables, *_ = VIEWS["step"].elements(at("gradient", 2, model=model), rest=2, dark=False)
-    assert tables.children[0].rows[-1][-1] == numbers(delta, 3)
+    table, *_ = flattened(VIEWS["step"].elements(replace(at("gradient", 2, model=model), rest=2)))
+    assert table.rows[-1][-1] == numbers(delta, 3)
 
 
 def test_scaling():

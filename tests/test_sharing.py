@@ -107,7 +107,7 @@ def test_any_change_to_a_project_opens_or_raises_input_error(data):
         ({"v": "1"}, "cut off"),
         ({"degree": "11"}, "1 to 10"),
         ({"dataset": "../app.py"}, "no dataset"),
-        ({"view": "tree"}, "one of reference, compare"),
+        ({"view": "tree"}, "one of landscape, step"),
         ({"drawing": "abc"}, "damaged"),
         (
             {"drawing": base64.urlsafe_b64encode(zlib.compress(bytes(50_000_000))).decode()},

@@ -60,7 +60,7 @@ def main() -> None:
     if state.message:
         with notices:
             say(state.message, "fault")
-            quiet_button(text("action.close"), "dismiss", None, sets(message=""))
+            quiet_button(text("action.dismiss"), "dismiss", None, sets(message=""))
     if is_free and not is_bare:
         with top:
             free_play.training_bar(page)

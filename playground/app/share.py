@@ -66,15 +66,14 @@ def _for_students(session: Session, results: Results) -> State:
     """The state as the link will give it. The choice outlasts the dialog's widgets."""
     state = session.state
     last = state.controls if state.for_students is None else state.for_students
-    st.session_state.setdefault("restrict", last is not None)
-    st.session_state.setdefault("shown_controls", list(last or ()))
     chosen = None
-    if st.toggle(text("share.restrict"), key="restrict"):
+    if st.toggle(text("share.restrict"), last is not None, key="restrict"):
         labels = {name: text(f"setting.{name}") for name in CONTROLS}
         chosen = tuple(
             st.multiselect(
                 text("share.controls"),
                 list(labels),
+                last,
                 format_func=labels.__getitem__,
                 placeholder=text("share.no_controls"),
                 key="shown_controls",

@@ -117,8 +117,7 @@ def more(results: Results) -> Element:
     shown: list[Element] = [action("more", go_on)] if _can_go_on(results) else []
     if _has_later_rate(results):
         rate, count = results.settings.more[-1]
-        label = text("setting.more_rate", step=f"{results.settings.total_steps - count:,}")
-        shown.insert(
-            0, Slider("more_rate", label, rate, with_rate, RATES, rule=bounds("learning_rate"))
-        )
+        label, rule = text("setting.more_rate"), bounds("learning_rate")
+        about = text("help.more_rate", step=f"{results.settings.total_steps - count:,}")
+        shown.insert(0, Slider("more_rate", label, rate, with_rate, RATES, rule=rule, help=about))
     return Row(shown, "carry_on", align="center", wraps=False)

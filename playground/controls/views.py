@@ -42,5 +42,5 @@ def view(results: Results) -> list[Element]:
         return [questions]
     options = labelled("view", groups[topic])
     views = Segments(*for_setting("view", settings), options, True, shows_label=False)
-    close = Button("close_view", text("action.close"), lambda _: {"view": ""}, is_quiet=True)
+    close = Button("close_view", text("action.hide"), lambda _: {"view": ""}, is_quiet=True)
     return [questions, Row([views, close], "views", align="center", wraps=False)]

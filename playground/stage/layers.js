@@ -157,11 +157,10 @@ function paintMarker(context, layer, view) {
   };
   const [right, lower] = offsets[layer.side ?? "right"];
   const left = Math.max(box.left + 3, Math.min(box.left + box.width - width - 3, across + right));
-  const shifts = [
-    lower,
-    -lower,
-    ...[1, -1, 2, -2].map((lines) => -lower + 16 * theme.zoom * lines),
-  ];
+  const further = [-1, 1, -2, 2].map(
+    (lines) => Math.sign(lines) * Math.abs(lower) + 16 * theme.zoom * lines,
+  );
+  const shifts = [lower, -lower, ...further];
   const middle = clearHeight(
     shifts.map((shift) => down + shift),
     left,

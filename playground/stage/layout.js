@@ -6,7 +6,7 @@ export class Layout {
   constructor(root, part, onRoom, signal) {
     Object.assign(this, { root, part, onRoom });
     const observer = new ResizeObserver(() => this.measure());
-    for (const node of [root, part("room"), part("dock")]) observer.observe(node);
+    for (const node of [root, ...["room", "dock", "numbers"].map(part)]) observer.observe(node);
     signal.addEventListener("abort", () => observer.disconnect());
     addEventListener("scroll", () => this.dock(), { capture: true, passive: true, signal });
     addEventListener("resize", () => this.dock(), { signal });
@@ -26,9 +26,12 @@ export class Layout {
   measure() {
     const { root, part } = this;
     const isNarrow = root.clientWidth < NARROW_EMS * parseFloat(getComputedStyle(root).fontSize);
-    if (root.dataset.narrow !== String(isNarrow)) {
-      requestAnimationFrame(() => (root.dataset.narrow = isNarrow)); // it resizes what is observed
-    }
+    const numbers = `${part("numbers").offsetHeight + 3}px`;
+    // Not at once, since these resize what is being observed.
+    requestAnimationFrame(() => {
+      root.dataset.narrow = isNarrow;
+      root.style.setProperty("--numbers", numbers);
+    });
     const origin = root.getBoundingClientRect();
     const { left, top, width, height } = part("room").getBoundingClientRect();
     this.onRoom(

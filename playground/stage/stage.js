@@ -130,7 +130,7 @@ class Stage {
     this.latest = header;
     const scene = await this.unpacking;
     sweep.receive(header, body, done);
-    if (header !== this.latest) return;
+    if (header !== this.latest || !this.root.isConnected) return;
     Object.assign(this, { settled: scene, header });
     setText(this.part("unsaved"), isKept ? "" : scene.labels.unsaved);
     this.editor.update(scene, done, header.canGrip);
@@ -170,7 +170,6 @@ class Stage {
     const name = picture ? `${header.scene}-${sweep.count}-${sweep.gesture.shown}` : header.scene;
     Object.assign(root.dataset, { scene: name, points: scene.points });
     this.reportStep();
-    this.markBusy();
   }
 
   markBusy() {
@@ -207,7 +206,7 @@ class Stage {
 
   // After a switch of theme, or of the size of type.
   restyled() {
-    if (!this.scene) return;
+    if (!this.scene || !this.root.isConnected) return;
     const { dark, zoom } = themeOf(this.root, this.scene);
     if (dark !== this.theme.dark) this.send({ type: "theme", dark });
     if (dark !== this.theme.dark || zoom !== this.theme.zoom) this.draw();
@@ -245,7 +244,10 @@ class Stage {
         wanted.every((node, i) => node === holder.children[i]);
       if (!isSame) holder.replaceChildren(...wanted);
     }
-    this.root.dataset.middle = this.part("middle").children.length;
+    Object.assign(this.root.dataset, {
+      middle: this.part("middle").children.length,
+      panels: this.shown.length,
+    });
   }
 
   resized(entries) {
@@ -298,14 +300,13 @@ class Stage {
       this.header.isSettled &&
       !(this.player.playing || this.picture || this.editor.stroke) &&
       this.restingStep !== this.header.rest;
-    clearTimeout(this.reporting);
-    this.reporting = null;
-    if (!isDue()) return;
-    this.reporting = setTimeout(() => {
+    const report = () => {
       this.reporting = null;
       if (isDue()) this.send({ type: "rest", step: this.restingStep, serial: this.header.serial });
       this.markBusy();
-    }, 60);
+    };
+    clearTimeout(this.reporting);
+    this.reporting = isDue() && setTimeout(report, 60);
     this.markBusy();
   }
 }

@@ -155,7 +155,9 @@ def test_the_table_edits_from_the_keyboard(visit):
         for key in keys:
             app.page.keyboard.press(key)
             app.settle()
-        app.page.locator(".gdg-input").press_sequentially("2.5e-1")
+        expect(app.page.locator(".gdg-input")).to_be_focused()
+        app.page.keyboard.type("2.5e-1")
+        app.settle()
         app.changing(lambda: app.page.keyboard.press("Enter"))
     assert [point[0] for point in drawn(app)] == [0.25, 0.25]
 

@@ -14,7 +14,9 @@ APP = ROOT / "playground" / "app"
 PAGES = [
     "dataset=xor&hidden=2&view=weights",
     "lesson=boundary&present=1",
-    "dataset=blobs&view=step",
+    "dataset=blobs&view=step&more=1~10",
+    "view=points",
+    "view=threshold",
     "degree=99&lang=en",
     "dataset=spiral&samples=5000&hidden=16_16_16_16&l2=1&view=race",
 ]
@@ -42,6 +44,8 @@ def test_every_selector_for_streamlits_markup_matches_something(visit):
         app.settle().page.set_viewport_size({"width": 1366, "height": 768})
         app.press("presenter").press("presenter").press("open_lessons")
         matched |= set(app.page.evaluate("[...matched]"))
+    app.open("controls=l2").press("share")
+    matched |= set(app.page.evaluate("[...matched]"))
     assert len(wanted) > 25
     assert set(wanted) - matched == set()
 

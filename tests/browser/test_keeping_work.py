@@ -108,6 +108,7 @@ def test_a_student_link_accounts_for_each_control_and_share_remembers_them(visit
     app.widget("restrict").locator("label").click()
     app.widget("shown_controls").get_by_role("combobox").fill("Learning")
     app.page.get_by_role("option", name="Learning rate α").click()
+    app.widget("shown_controls").get_by_role("combobox").blur()
     expect(app.page.get_by_role("dialog")).to_contain_text("do not apply to this run")
     link = app.page.locator("code").inner_text()
     app.page.get_by_role("button", name="Close").click()

@@ -1,5 +1,7 @@
 """Control, plot and number stay in view together, on every screen."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -145,7 +147,7 @@ def test_a_switch_of_theme_reaches_the_stage_and_the_charts(visit):
     curve, ink = app.view.locator(".js-line").nth(1), "s => s.style.getPropertyValue('--ink')"
     expect(curve).to_have_css("stroke", "rgb(27, 34, 48)")
     app.page.get_by_test_id("stMainMenu").get_by_role("button").click()
-    app.page.get_by_text("Dark", exact=True).click()
+    app.page.get_by_role("menu").get_by_text(re.compile("Dark$")).click()
     expect(curve).to_have_css("stroke", "rgb(238, 241, 246)")
     assert app.stage.evaluate(ink) == "#eef1f6"
 
@@ -164,6 +166,7 @@ def test_dialogs_can_be_read_in_the_dark(visit):
     app.press("share").widget("restrict").locator("label").click()
     app.widget("shown_controls").get_by_role("combobox").fill("Learning")
     app.page.get_by_role("option", name="Learning rate α").click()
+    app.widget("shown_controls").get_by_role("combobox").blur()
     assert faint() == []
     app.page.get_by_role("button", name="Close").click()
     app.settle().upload("a.csv", b"x,z,y\n1,1,a\n2,5,b\n3,2,a\n4,2,b\n")

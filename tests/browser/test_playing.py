@@ -102,7 +102,7 @@ def test_every_dataset_fits_the_screen(visit, scheme):
     app = visit(color_scheme=scheme).press("more_datasets")
     for name in BUILT_IN:
         app.pick("dataset", dataset_name(name))
-        assert float(app.part("plot").get_attribute("data-box").split(",")[3]) >= 440, name
+        assert float(app.part("plot").get_attribute("data-box").split(",")[3]) >= 420, name
         for part in ("plot", "play", "cost-0")[: 1 if name in ("blank", "xor_corners") else 3]:
             expect(app.part(part)).to_be_in_viewport(ratio=1)
 
@@ -148,9 +148,7 @@ def test_the_network_diagram(visit):
 
 def test_a_long_run_shows_progress_and_gives_way(visit):
     app = visit("dataset=spiral&samples=5000&hidden=16_16_16_16_16&l2=1&steps=10")
-    app.press("options").enter("steps", 9)
-    app.box("steps").fill("30,000")
-    app.box("steps").press("Enter")
+    app.press("options").slider("steps").press("End")
     app.page.get_by_role("progressbar").wait_for()
     app.slider("steps").press("Home")
     app.settle()

@@ -119,7 +119,7 @@ def open_and_close_a_panel(app, dice):
 
 
 def nudge_a_slider(app, dice):
-    """It changes its own setting, and besides only what the rules of change say follows from that."""
+    """It changes its own setting, and otherwise only what follows from that."""
     names = [name for name in ("learning_rate", "l2", "degree") if app.slider(name).is_visible()]
     if names:
         name, before = dice.choice(names), settings_of(app)

@@ -28,14 +28,13 @@ def megabytes(server: Server) -> float:
     return psutil.Process(server.process.pid).memory_info().rss / 1e6
 
 
-def student(server: Server, number: int) -> Visitor:
-    return Visitor(
-        server.url, f"dataset={DATASETS[number % len(DATASETS)]}&seed={1000 * number}", number
-    )
+def student(server: Server, number: int, **habits: float) -> Visitor:
+    query = f"dataset={DATASETS[number % len(DATASETS)]}&seed={1000 * number}"
+    return Visitor(server.url, query, number, **habits)
 
 
 async def lesson(server: Server, *others) -> tuple[list[float], list[str], float]:
-    """Each change's time, any errors, and the most memory used."""
+    """The time for each answer, any errors, and the most memory used."""
     times, errors, memory = [], [], []
     end = time.monotonic() + PAUSE + SECONDS
 
@@ -49,6 +48,7 @@ async def lesson(server: Server, *others) -> tuple[list[float], list[str], float
                 await visitor.ask_for_advice()
                 due += PAUSE
             errors.extend(visitor.errors)
+            times.extend(visitor.waits)
 
     async def watch() -> None:
         while time.monotonic() < end:
@@ -83,7 +83,7 @@ async def upload_the_largest_file(server: Server, end: float) -> None:
 def whole_class(what: str, most: int, *others) -> None:
     with Server() as server:
         times, errors, memory = asyncio.run(lesson(server, *others))
-    note = f"median {1000 * np.median(times):.0f} ms, {len(times):,} changes"
+    note = f"median {1000 * np.median(times):.0f} ms, {len(times):,} answers"
     row(f"{what}: 95% answered within", 1000 * np.quantile(times, 0.95), "ms", most=most, note=note)
     row("  errors", len(errors), "", most=0)
     row("  most memory", memory, "MB", most=690 if others else 600)
@@ -93,7 +93,7 @@ async def endurance(server: Server, visitors: int = 20) -> None:
     marks = []
 
     async def attend(number: int, done: asyncio.Barrier) -> None:
-        async with student(server, number) as visitor:
+        async with student(server, number, hold=0.001) as visitor:
             for _ in range(2):
                 for _ in range(CHANGES // visitors // 2):
                     await visitor.change()

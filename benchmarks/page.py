@@ -166,7 +166,7 @@ def other_changes(app: Visitor) -> None:
 
     laps_, received = [], 0
     for _ in range(3):
-        before = app.open("").received
+        before = app.open("").unfold("models").received
         laps_.append(app.click_time("preset_spiral", 1))
         received = app.received - before
     accuracy = app.to_end().read("accuracy")

@@ -11,15 +11,18 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
 
+HOLD_SECONDS = 1  # for a drag of a slider
+
 
 class Visitor:
-    def __init__(self, url: str, query: str, seed: int = 0) -> None:
+    def __init__(self, url: str, query: str, seed: int = 0, hold: float = HOLD_SECONDS) -> None:
         self.url, self.query, self.random = url, query, random.Random(seed)
         self.widgets: dict[str, object] = {}  # by name, as last sent
         self.cached: set[str] = set()
         self.header: dict = {}
         self.errors: list[str] = []
-        self.events = 0
+        self.events, self.hold = 0, hold
+        self.waits: list[float] = []  # for pictures, while a slider was held
 
     async def __aenter__(self) -> "Visitor":
         address = self.url.replace("http", "ws", 1) + "/_stcore/stream"
@@ -45,7 +48,7 @@ class Visitor:
         start = time.perf_counter()
         await self.send(*states, fragment=fragment)
         if not fragment:
-            self.widgets = {name: each for name, each in self.widgets.items() if name == "stage"}
+            self.widgets = {name: each for name, each in self.widgets.items() if "stage" in name}
         async with asyncio.timeout(90):
             while True:
                 message = ForwardMsg.FromString(await self.socket.recv())
@@ -65,7 +68,8 @@ class Visitor:
         if kind == "exception":
             self.errors.append(element.message or "exception")
         elif getattr(element, "id", ""):
-            name = element.id.split("-")[2]
+            name, *rest = element.id.split("-")[2:]
+            name = rest[0] if name == "slider" else name
             self.widgets[name] = element
             if name == "stage_code":
                 self.cached.add(message.hash)
@@ -88,13 +92,34 @@ class Visitor:
             state.string_array_value.data.append(getattr(option, "content", option))
         return state
 
-    def event(self, **event: object) -> WidgetState:
+    def event(self, by: str = "stage", **event: object) -> WidgetState:
         self.events += 1
         batch = {"client": "bench", "events": [event | {"number": self.events}]}
         return WidgetState(
-            id=f"$$STREAMLIT_INTERNAL_KEY_{self.widgets['stage'].id}__events",
+            id=f"$$STREAMLIT_INTERNAL_KEY_{self.widgets[by].id}__events",
             json_trigger_value=json.dumps([{"event": "events", "value": batch}]),
         )
+
+    async def drag(self, name: str, among: slice = slice(None)) -> WidgetState:
+        """Asks for pictures as the stage does while a slider is held, and then lets go."""
+        slider = json.loads(self.widgets[name].json)
+        stops, first = slider["stops"], slider["index"]
+        last = self.random.choice(range(len(stops))[among])
+        start, missing, is_slow = time.monotonic(), set(range(len(stops))), False
+        while (held := time.monotonic() - start) < self.hold:
+            at = round(first + (last - first) * held / self.hold)
+            wanted = sorted(missing & {at} if is_slow else missing, key=lambda i: abs(i - at))
+            if not wanted:
+                await asyncio.sleep(0.02)
+                continue
+            request = {"name": name, "values": [stops[i] for i in wanted], "gesture": 1, "trip": 0}
+            request |= {"step": None, "scene": self.header["scene"]}
+            self.waits.append(
+                await self.rerun(self.event(type="sweep", **request), fragment=self.fragment)
+            )
+            missing -= set(wanted[: len(self.header["sweep"]["values"])])
+            is_slow = self.header["sweep"]["isSlow"]
+        return self.event("stage_code", type="set", name=name, value=stops[last], step=None)
 
     def draw(self) -> WidgetState:
         point = [round(self.random.uniform(0, 2), 2) for _ in range(2)] + [self.random.randrange(2)]
@@ -114,14 +139,14 @@ class Visitor:
         choices = {
             "resample": lambda: self.click("resample"),
             "dataset": lambda: self.choose("dataset", slice(9)),
-            "learning_rate": lambda: self.choose("learning_rate", slice(12, 24)),
-            "l2": lambda: self.choose("l2"),
-            "degree": lambda: self.choose("degree", slice(6)),
+            "unfold_penalties": lambda: self.click("unfold_penalties"),
             "optimizer": lambda: self.choose("optimizer"),
             "stage": self.draw,
         }
+        sliders = {"learning_rate": slice(18, 36), "l2": slice(None), "degree": slice(6)}
         before = self.header["scene"]
         while self.header["scene"] == before:  # picking what is already picked is no change
-            name = self.random.choice([name for name in choices if name in self.widgets])
-            taken = await self.rerun(choices[name]())
+            name = self.random.choice([name for name in choices | sliders if name in self.widgets])
+            action = await self.drag(name, sliders[name]) if name in sliders else choices[name]()
+            taken = await self.rerun(action)
         return taken

@@ -82,6 +82,15 @@ def firefox_path():
     return next(filter(None, map(shutil.which, names)), None)
 
 
+def launch_firefox(playwright):
+    """The system's own, through WebDriver BiDi, which cannot emulate reduced motion."""
+    return playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=firefox_path(),
+        firefox_user_prefs={"ui.prefersReducedMotion": 1},
+    )
+
+
 def launch(playwright):
     return playwright.chromium.launch(executable_path=chromium_path(), args=["--disable-gpu"])
 

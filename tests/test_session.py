@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from playground import limits
 from playground.controls import CONTROLS
-from playground.data.drawing import FIRST_DRAWN_ID
+from playground.data.drawing import FIRST_DRAWN_ID, Drawing
 from playground.elements.content import Chart, flattened
-from playground.elements.inputs import Choice, Input, Pills
+from playground.elements.inputs import Choice, Input, Pills, Slider
 from playground.experiment.cache import Cache
 from playground.experiment.results import Results
 from playground.lessons.files import find_lesson
@@ -129,8 +129,9 @@ def test_events_count_once_however_they_are_batched_and_repeated(events, data):
         assert getattr(often.state, name) == getattr(once.state, name)
 
 
-KINDS = ["edit", "start", "rest", "recall", "navigate", "other"]
+KINDS = ["edit", "start", "rest", "recall", "navigate", "set", "sweep", "theme", "other"]
 PARTS = ["points", "handles", "ranges", "stroke", "live", "at", "serial", "step", "query", "number"]
+PARTS += ["line", "name", "value", "values", "words", "trip", "gesture"]
 
 
 @settings(max_examples=500)
@@ -138,6 +139,11 @@ PARTS = ["points", "handles", "ranges", "stroke", "live", "at", "serial", "step"
 def test_nothing_that_a_browser_sends_breaks_the_picture(kind, damage, junk):
     session = visit("dataset=xor_corners&steps=1")
     sound = edit(1, {0: [1, 1, 0]}) | {"at": [0, 0], "serial": 1, "step": 0, "query": "?l2=1"}
+    sound |= {"name": offered(session, "l2")[0].name, "value": 1, "values": [1], "trip": 0}
+    sound |= {
+        "gesture": 1,
+        "scene": session.picture(session.state, session.results(session.state))[0]["scene"],
+    }
     session.receive(junk)
     state = session.receive(
         {"client": "a", "events": [sound | {"type": kind, "number": 1} | damage]}
@@ -193,44 +199,44 @@ def report(session, values):
 
 def test_a_widget_keeps_its_key_while_only_the_user_moves_it():
     session = visit()
-    shown = keys(session, "l2")
-    assert report(session, {shown["l2"]: 3.0}).settings.l2 == 3
-    assert keys(session, "l2") == shown
-    assert len(report(session, {shown["l2"]: 3.0}).past) == 1
+    shown = keys(session, "seed")
+    assert report(session, {shown["seed"]: 3}).settings.seed == 3
+    assert keys(session, "seed") == shown
+    assert len(report(session, {shown["seed"]: 3}).past) == 1
 
 
 def test_a_late_report_does_not_take_back_what_the_server_set():
     session = visit()
-    old = keys(session, "learning_rate")["learning_rate"]
+    old = keys(session, "optimizer")["optimizer"]
     session.apply(lambda state: state.change(optimizer="adam"))
-    new = keys(session, "learning_rate")["learning_rate"]
-    assert report(session, {old: 0.5}).settings.learning_rate == 0.03
-    assert report(session, {new: 0.5}).settings.learning_rate == 0.5
+    new = keys(session, "optimizer")["optimizer"]
+    assert report(session, {old: "gd"}).settings.optimizer == "adam"
+    assert report(session, {new: "gd"}).settings.optimizer == "gd"
 
 
 def test_an_overtaken_rerun_neither_replaces_a_widget_nor_spoils_the_picture():
     session = visit()
-    stale, shown = session.state, keys(session, "l2")
-    fresh = report(session, {shown["l2"]: 3.0})
+    stale, shown = session.state, keys(session, "seed")
+    fresh = report(session, {shown["seed"]: 3})
     picture = session.picture(fresh, session.results(fresh))
-    assert keys(session, "l2", stale) == keys(session, "l2") == shown
+    assert keys(session, "seed", stale) == keys(session, "seed") == shown
     assert session.picture(stale, session.results(stale)) != picture
     assert session.picture(fresh, session.results(fresh)) == picture
 
 
 def test_input_outlives_a_rerun_that_is_stopped_halfway():
-    session = visit("dataset=blobs&by_hand=true&start=1_2_3")
-    shown = keys(session, "start")
-    values = {shown["theta0"]: -3.0, shown["theta2"]: 0.5}
+    session = visit("dataset=blobs&terms=distance")
+    shown = keys(session, "landmarks")
+    values = {shown["landmark00"]: -3.0, shown["landmark10"]: 0.5}
 
     def stopping(key):
-        if key == shown["theta1"]:
+        if key == shown["landmark01"]:
             raise KeyboardInterrupt
         return values.get(key, ABSENT)
 
     with pytest.raises(KeyboardInterrupt):
         session.collect(stopping)
-    assert report(session, values).settings.start == (-3, 2, 0.5)
+    assert report(session, values).settings.landmarks == ((-3, 0), (0.5, 1))
     assert len(session.state.past) == 2
 
 
@@ -278,3 +284,44 @@ def test_every_control_and_view_can_show_any_experiment(experiment):
             assert element.value in element.options
         if is_dataclass(element) and not isinstance(element, Chart | Input):
             assert not re.search(r"\b(nan|inf)\b", str(astuple(element)), re.IGNORECASE)
+
+
+def offered(session, control):
+    elements = flattened(CONTROLS[control].elements(session.results(session.state)))
+    sliders = [each for each in elements if isinstance(each, Slider)]
+    for slider in sliders:
+        session.offer(slider, session.state)
+    return sliders
+
+
+@pytest.mark.parametrize(
+    ("query", "change", "start"),
+    [
+        ("start=1_2_3", {"terms": ["x2", "x1x2"]}, (1, 3, 0)),
+        ("start=1_2_3", {"degree": 2}, (1, 2, 3, 0, 0, 0)),
+        ("dataset=tumors&start=1_2", {"degree": 3}, (1, 2, 0, 0)),
+        ("model=softmax&start=1_2_3_4_5_6", {"terms": ["x2"]}, (1, 3, 4, 6)),
+        ("hidden=1&start=1_2_3_4_5", {"terms": ["x1"]}, (1, 2, 4, 5)),
+    ],
+)
+def test_weights_set_by_hand_stay_with_their_features(query, change, start):
+    state = visit(f"dataset=blobs&by_hand=true&{query}").state.change(**change)
+    assert (state.settings.start, state.settings.by_hand, state.message) == (start, True, "")
+    assert Results(state.experiment).run.weights.tolist() == [*start]
+
+
+def test_weights_set_by_hand_outlast_a_moment_with_no_feature():
+    state = visit("dataset=tumors&by_hand=true&start=1_2").state.change(terms=[])
+    assert state.change(terms=["x1x1"]).settings.start == (1, 0)
+
+
+def test_edits_to_one_upload_are_not_offered_to_the_next():
+    edits = Drawing().edit(erase=[0])
+    state = State().use_upload(blobs(0)).change(drawing=edits).change(dataset="rings")
+    assert state.change(dataset="upload").settings.drawing == edits
+    assert (
+        not state.use_upload(blobs(1))
+        .change(dataset="xor")
+        .change(dataset="upload")
+        .settings.drawing
+    )

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from playground import InputError
 from playground.data.drawing import Drawing
 from playground.elements.content import Chart, Text, TextTable, flattened
 from playground.experiment.changes import Experiment, change, opening
@@ -14,6 +15,7 @@ from playground.experiment.results import Results
 from playground.scene.build import build_scene
 from playground.scene.cost_plot import curve_steps
 from playground.scene.differences import differing, pin_names
+from playground.session.table_edits import NO_EDITS, OpenedTable
 from playground.text.numbers import chance_in_percent
 from playground.views import open_view
 from tests.conftest import blobs
@@ -194,3 +196,49 @@ def test_a_cost_that_cycles_is_drawn_with_its_whole_swing():
 
 def test_what_descent_leaves_of_its_start_is_no_boundary():
     assert "no boundary" in scene_of(opened("dataset=xor_corners&start=50_-50_50"))["status"]
+
+
+def test_the_steps_that_train_more_adds_get_most_of_the_frames():
+    steps = np.array(scene_of(opened("dataset=moons&degree=3&more=0.5~1000"))["steps"])
+    assert (steps > 1000).sum() > 35
+    assert len(steps) < 75
+
+
+def test_the_probe_reads_one_value_to_a_line():
+    assert scene_of(opened("by_hand=true&start=-2_1&probe=3"))["probe"][0].splitlines() == [
+        "Probe at 3",
+        "z = 1",
+        "P(malignant) = h = 73.1%",
+        "P(benign) = 1 − h = 26.9%",
+    ]
+    assert "h > 99.99%" in scene_of(opened("by_hand=true&start=0_99&probe=3"))["probe"][0]
+
+
+def test_the_rings_fade_only_when_they_single_nothing_out():
+    def opacity(query):
+        (points,) = (
+            each for each in scene_of(opened(query))["panels"][0]["layers"] if "marks" in each
+        )
+        return points["marks"][0]["opacity"][-1]
+
+    assert opacity("dataset=rings") < 0.3
+    assert opacity("dataset=blobs") == opacity("dataset=xor_corners") == 1
+
+
+def test_the_lowest_cost_stands_beside_weights_set_by_hand():
+    def lowest(query):
+        readouts = scene_of(opened(f"{query}&by_hand=true"))["readouts"]
+        return next((each["values"][0] for each in readouts if each["name"] == "lowest"), None)
+
+    assert lowest("dataset=real_tumors&start=5_-1_3") == "0.2558"  # scikit-learn's log loss
+    assert lowest("dataset=xor_corners&terms=x1_x2_x1x2") == "0"
+    assert lowest("dataset=blobs&loss=squared_error") is None
+
+
+def test_the_table_of_points_reads_what_is_typed_and_rounds_nothing_else():
+    sample = opened("dataset=blobs").sample
+    table = OpenedTable(sample, Drawing())
+    edited = table.edited(NO_EDITS | {"edited_rows": {0: {"x0": "1e-3"}}})
+    assert edited.placed[0][1:3] == (0.001, sample.data.points[0, 1])
+    with pytest.raises(InputError, match="x₁ must be a number"):
+        table.edited(NO_EDITS | {"edited_rows": {0: {"x0": "big"}}})

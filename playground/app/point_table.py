@@ -61,6 +61,6 @@ def show(session: Session, state: State, results: Results) -> None:
         num_rows="dynamic",
         column_config=columns,
         hide_index=True,
-        height="stretch",
+        height=330,
         alt=text("view.points"),
     )

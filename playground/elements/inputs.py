@@ -11,7 +11,7 @@ from playground.errors import InputError, brief
 from playground.rules import Rule, checked
 from playground.text import text
 from playground.text.numbers import percent, typed_number
-from playground.training.settings import Settings
+from playground.training.settings import Settings, bounds
 
 # From the new value and the settings as they then are, which may be newer than those shown.
 Changes = Callable[[Any, Settings], Mapping[str, Any]]
@@ -57,7 +57,7 @@ class Slider(Input):
     offered: Collection[float]
     _: KW_ONLY
     write: Callable[[Any], str] | None = None  # for values that are not shown as plain numbers
-    rule: Rule | None = None  # for a value that no setting checks as it stands
+    rule: Rule | None = None  # checks a value under the slider's own label
 
     @cached_property
     def stops(self) -> list[float]:
@@ -144,7 +144,7 @@ def labelled(name: str, options: Iterable[str]) -> dict[str, str]:
 
 
 def slider(name: str, settings: Settings, stops: Collection[float], **more: Any) -> Slider:
-    return Slider(*for_setting(name, settings), stops, **more)
+    return Slider(*for_setting(name, settings), stops, rule=bounds(name), **more)
 
 
 def even_stops(low: float, high: float, most: int = 200) -> list[float]:

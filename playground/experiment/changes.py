@@ -10,7 +10,7 @@ from playground.data.dataset import Dataset
 from playground.errors import InputError
 from playground.experiment import sample as samples
 from playground.learn.optimizers import OPTIMIZERS
-from playground.training.design import chosen_terms
+from playground.training.design import chosen_terms, usable_terms
 from playground.training.settings import CLOSED_FORM, FIELDS, Settings
 
 # A start is one number per weight, so it means nothing once any of these has changed.
@@ -29,7 +29,7 @@ class Experiment:
         pins = changes.pop("pins", self.pins)
         old, new = self.settings, change(self.settings, changes)
         if old.start and not new.start and changes.keys() <= _FEATURES:
-            with suppress(InputError):  # there are no such features, or no such data
+            with suppress(InputError):  # too many features, or no such data
                 start = _carried(old, new, samples.base_of(old, self.upload).points.shape[1])
                 new = new.updated({"start": start, "by_hand": old.by_hand})
         return replace(self, settings=new, pins=pins)
@@ -42,13 +42,19 @@ class Experiment:
 
 def _carried(old: Settings, new: Settings, inputs: int) -> list[float]:
     """The old start for the new features: each that stays keeps its weights, and the rest get 0."""
-    before, after = (
-        [
-            "1",
-            *(term.name for term in chosen_terms(inputs, each.degree, each.terms, each.landmarks)),
-        ]
-        for each in (old, new)
-    )
+
+    def names(settings: Settings) -> list[str]:
+        is_bare = (
+            settings.degree == 1 and inputs <= 2 and not {*usable_terms(inputs)} & {*settings.terms}
+        )
+        chosen = (
+            ()
+            if is_bare
+            else chosen_terms(inputs, settings.degree, settings.terms, settings.landmarks)
+        )
+        return ["1", *(term.name for term in chosen)]
+
+    before, after = names(old), names(new)
     size = old.layers[0] * len(before) if old.layers else len(old.start)
     units = [old.start[at : at + len(before)] for at in range(0, size, len(before))]
     by_name = [dict(zip(before, unit, strict=False)) for unit in units]

@@ -114,8 +114,8 @@ def _set(sliders: Mapping[str, Slider], state: State, event: Event, _: Cache) ->
     """The stage stays at the step that it showed while the slider was held."""
     if not (slider := sliders.get(event["name"])):
         return state
-    value = slider.read(words(event["words"])) if "words" in event else event["value"]
-    state = state.change(**slider.moved_to(COORDINATE(value), state.settings))
+    value = slider.read(words(event["words"])) if "words" in event else COORDINATE(event["value"])
+    state = state.change(**slider.moved_to(value, state.settings))
     return state.with_playhead(_step(event), play=False)
 
 

@@ -21,7 +21,7 @@ class OpenedTable:
     def row(self, index: int) -> dict[str, Any]:
         """Numbers as text, since a cell for numbers would drop the e of 1e-3."""
         point = self.sample.data.points[index].tolist()
-        return {f"x{axis}": number(x, 6) for axis, x in enumerate(point)} | {
+        return {f"x{axis}": number(x, 8) for axis, x in enumerate(point)} | {
             "class": self.sample.class_names[self.sample.slots[index]],
             "test": bool(self.sample.is_test[index]),
         }

@@ -45,7 +45,7 @@ export class Layout {
     const { left, top, width } = berth.getBoundingClientRect();
     const height = dock.offsetHeight;
     const { narrow, layout } = this.root.dataset;
-    const canDock = narrow === "true" && layout === "page" && height < 0.62 * innerHeight;
+    const canDock = narrow === "true" && layout === "page" && height < 0.66 * innerHeight;
     const edge = canDock && (top < 0 ? "top" : top + height > innerHeight ? "bottom" : "");
     berth.style.height = edge ? `${height}px` : "";
     dock.style.cssText = edge ? `left:${left}px;width:${width}px` : "";

@@ -44,9 +44,6 @@ export class Panel {
     const { box } = this.layout;
     this.canvas.dataset.box = [box.left, box.top, box.width, box.height];
     this.canvas.dataset.ranges = this.ranges;
-    if (this.spec.place !== "main") return;
-    const { style } = this.element.closest(".plot"); // the probe's reading sits in the box's corner
-    for (const side of ["left", "top"]) style.setProperty(`--box-${side}`, `${box[side]}px`);
   }
 
   // `moment` holds the playhead, the user's unsent ink and a unit to show instead of the model.

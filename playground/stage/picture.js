@@ -17,9 +17,6 @@ export function savePicture(parts, theme) {
   context.translate(-left, -top);
   context.textBaseline = "middle";
   for (const part of parts) {
-    const { left, top, width, height } = part.getBoundingClientRect();
-    context.fillStyle = getComputedStyle(part).backgroundColor;
-    context.fillRect(left, top, width, height);
     for (const image of part.querySelectorAll("canvas, img")) {
       const box = image.getBoundingClientRect();
       if (box.width) context.drawImage(image, box.left, box.top, box.width, box.height);

@@ -78,16 +78,9 @@ class Stage {
       () => this.markBusy(),
     );
     this.captions = new Captions(part);
-    const pictured = [
-      "classes",
-      "main",
-      "probe",
-      "numbers",
-      "legend",
-      "headline",
-      "middle",
-      "side",
-    ].map(part);
+    const pictured = ["classes", "main", "numbers", "legend", "headline", "middle", "side"].map(
+      part,
+    );
     part("picture").onclick = () => savePicture(pictured, this.theme);
 
     listenForKeys(this.root, this.player, send, signal);

@@ -26,7 +26,7 @@ export class Sweep {
       shown: index,
       picture: earlier?.picture, // until the last gesture's own scene arrives
     };
-    if (isDrag) this.ask();
+    if (isDrag) setTimeout(() => this.gesture && this.ask()); // once the press has moved the slider
   }
 
   move(index) {
@@ -82,7 +82,7 @@ export class Sweep {
     const indices = isAnswer ? sweep.values.map((value) => gesture.stops.indexOf(value)) : [];
     for (const index of indices) gesture.answered.add(index);
     if (isAnswer) {
-      gesture.isSlow ||= sweep.isSlow;
+      gesture.isSlow = sweep.isSlow;
       this.trip = (performance.now() - gesture.asked) / 1000 - sweep.seconds;
     }
     if (gesture.request <= done) gesture.request = undefined;

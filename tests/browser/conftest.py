@@ -1,9 +1,10 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.driver import App, Server, launch
+from tests.driver import App, Server, firefox_path, launch, launch_firefox
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "device_scale_factor": 2}
+also_in_firefox = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 
 @pytest.fixture(scope="session")
@@ -13,9 +14,26 @@ def server():
 
 
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def chromium(playwright):
+    return launch(playwright)
+
+
+@pytest.fixture(scope="session")
+def firefox(playwright):
+    if not firefox_path():
+        pytest.skip("Firefox is not installed")
+    return launch_firefox(playwright)
+
+
+@pytest.fixture
+def browser(request):
+    return request.getfixturevalue(getattr(request, "param", "chromium"))
 
 
 @pytest.fixture
@@ -24,7 +42,9 @@ def visit(browser, server):
     apps, logged = [], len(server.log())
 
     def visit(query="", on=server, **options):
-        options = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"} | options
+        options = {"viewport": {"width": 1366, "height": 768}} | options
+        if browser.browser_type.name == "chromium":
+            options = {"reduced_motion": "reduce"} | options
         apps.append(App(browser.new_context(**options).new_page(), on.url))
         return apps[-1].open(query)
 

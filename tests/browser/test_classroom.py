@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from playground.text import language
+from tests.browser.conftest import also_in_firefox
 from tests.driver import ROOT, Server
 from tests.test_lessons import LESSONS
 
@@ -51,6 +52,7 @@ def test_every_step_of_every_lesson(visit, code):
     assert app.page.locator(".st-key-next button").first.is_disabled()
 
 
+@also_in_firefox
 def test_a_goal_is_noticed_and_the_state_goes_to_the_playground(visit):
     app = visit("lesson=outlier&step=2")
     assert "not reached" in app.widget("side").inner_text()

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from playground.data.drawing import FIRST_DRAWN_ID, Drawing
 from playground.experiment.changes import Experiment, opening
 from playground.sharing import project
-from tests.browser.conftest import PHONE
+from tests.browser.conftest import PHONE, also_in_firefox
 from tests.driver import Server
 
 
@@ -112,6 +112,7 @@ def test_quick_strokes_lose_and_double_nothing(visit):
     assert app.settle().data("points") == "220"
 
 
+@also_in_firefox
 def test_a_drag_refits_live_while_the_axes_hold_still(visit):
     app = visit("outlier=3")
     axes, before = app.part("plot").get_attribute("data-ranges"), app.read("legend")
@@ -135,6 +136,7 @@ def test_landmarks_are_dragged(visit):
     assert app.data("points") == "4"
 
 
+@also_in_firefox
 def test_another_dataset_or_sample_can_be_undone_also_with_back(visit):
     app = visit("dataset=rings")
     app.changing(lambda: app.click_at(2, 2))
@@ -201,6 +203,7 @@ def test_a_reload_and_a_restart_lose_nothing(visit, size):
         app.faults.clear()  # the browser logged the lost connection
 
 
+@also_in_firefox
 def test_a_link_gives_another_browser_the_same_theta(visit):
     app = visit("dataset=blobs&l2=1").nudge("l2", 2)
     app.part("more-tools").click()

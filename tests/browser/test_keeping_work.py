@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from playground.data.drawing import FIRST_DRAWN_ID, Drawing
 from playground.experiment.changes import Experiment, opening
 from playground.sharing import project
+from tests.browser.conftest import also_in_firefox
 from tests.browser.test_drawing import open_project
 from tests.browser.test_live import state_of
 
@@ -21,6 +22,7 @@ def drawing_of(count):
     return project.encode(Experiment(opening(settings)))
 
 
+@also_in_firefox
 def test_a_second_large_drawing_leaves_the_first_at_its_address(visit):
     app = visit()
     first = app.changing(lambda: open_project(app, drawing_of(900))).page.url
@@ -72,6 +74,7 @@ def test_train_more_carries_on_at_this_runs_rate(visit):
     assert float(app.read("accuracy").rstrip("%")) > 95
 
 
+@also_in_firefox
 def test_space_after_a_click_plays(visit):
     app = visit("dataset=rings").pick("terms", "x₁²")
     app.page.keyboard.press(" ")

@@ -1,12 +1,13 @@
 """Control, plot and number stay in view together, on every screen."""
 
 import re
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
 
 from playground.views import VIEWS
-from tests.browser.conftest import PHONE
+from tests.browser.conftest import PHONE, also_in_firefox
 from tests.browser.test_classroom import AXE
 from tests.browser.test_drawing import Finger
 from tests.browser.test_live import state_of
@@ -36,8 +37,15 @@ def apart(one, other):
     )
 
 
-@pytest.mark.parametrize("present", ["", "&present=1"], ids=["plain", "present"])
-@pytest.mark.parametrize("size", [(1366, 768), (1280, 720)], ids=str)
+@pytest.mark.parametrize(
+    ("browser", "size", "present"),
+    [
+        *product(["chromium"], [(1366, 768), (1280, 720)], ["", "&present=1"]),
+        ("firefox", (1280, 720), "&present=1"),
+    ],
+    indirect=["browser"],
+    ids=str,
+)
 def test_every_view_fits_beside_the_plot(visit, size, present):
     app = visit(viewport={"width": size[0], "height": size[1]})
     for name in [*VIEWS, "landscape&surface=true"]:
@@ -142,6 +150,7 @@ def test_nothing_is_cut_off_at_1024_pixels(visit):
     assert is_unscrolled(app)
 
 
+@also_in_firefox
 def test_a_switch_of_theme_reaches_the_stage_and_the_charts(visit):
     app = visit("dataset=blobs&view=threshold")
     curve, ink = app.view.locator(".js-line").nth(1), "s => s.style.getPropertyValue('--ink')"

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from playground.experiment.results import Results
 from playground.session import address
 from playground.text.numbers import typed_number
+from tests.browser.conftest import also_in_firefox
 
 # Each slider with a page that has it, and its setting.
 SLIDERS = {
@@ -29,6 +30,7 @@ def reading(app):
 
 
 @pytest.mark.parametrize("name", SLIDERS)
+@also_in_firefox
 def test_a_held_slider_shows_what_letting_go_gives_and_is_one_undo(visit, name):
     app = visit(SLIDERS[name])
     first, url, entries = reading(app), app.page.url, app.page.evaluate("history.length")
@@ -45,6 +47,7 @@ def test_a_held_slider_shows_what_letting_go_gives_and_is_one_undo(visit, name):
     assert (reading(app), app.part("undo").is_disabled()) == (first, True)
 
 
+@also_in_firefox
 def test_the_open_views_numbers_follow_a_held_slider(visit):
     app = visit(SLIDERS["threshold"])
     table = app.view.get_by_role("table")
@@ -63,6 +66,7 @@ def test_a_slider_keeps_the_paused_step(visit):
     assert (app.let_go().data("step"), app.data("cost") != cost) == (step, True)
 
 
+@also_in_firefox
 def test_typing_a_value(visit):
     app = visit("dataset=blobs&view=threshold")
     assert state_of(app.enter("learning_rate", "1e-3")).settings.learning_rate == 0.001
@@ -88,6 +92,7 @@ def test_the_outliers_slider_follows_the_point(visit):
     assert not state_of(app.enter("outlier", 0.9)).settings.drawing
 
 
+@also_in_firefox
 def test_the_boundary_is_turned_and_shifted_by_hand(visit):
     app = visit("dataset=blobs&optimizer=newton")
     run = Results(state_of(app).experiment).run
@@ -124,6 +129,7 @@ def test_a_probe_or_a_star_dragged_past_the_edge_stays_on_the_plot(visit):
         assert abs(edge) > abs(past[axis - 1])
 
 
+@also_in_firefox
 def test_the_keyboard_moves_a_point_and_inspects_a_unit(visit):
     app = visit("dataset=xor_corners&hidden=2&steps=10")
     app.part("plot").focus()

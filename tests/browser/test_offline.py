@@ -102,7 +102,7 @@ def test_save_html_shows_the_very_run_and_keeps_names_as_text(offline, tmp_path)
         pytest.approx(run.costs[-1], 1e-3),
     )
     assert "slice" in app.part("plot").get_attribute("aria-label")
-    assert HOSTILE[0] in app.part("classes").text_content()
+    assert app.part("classes").get_by_title(HOSTILE[0]).text_content() == "<img src=x oner…"
     with pytest.raises(InputError, match=r"Cannot write.*nowhere"):
         run.save_html(tmp_path / "nowhere" / "run.html")
 

@@ -8,7 +8,7 @@ from playground.experiment.changes import Experiment, opening
 from playground.experiment.results import Results
 from playground.scene.names import dataset_name
 from playground.text.numbers import number, percent
-from tests.browser.conftest import PHONE
+from tests.browser.conftest import PHONE, also_in_firefox
 
 
 def test_the_main_job(visit):
@@ -33,6 +33,7 @@ def test_the_main_job(visit):
     assert app.data("points") == "200"
 
 
+@also_in_firefox
 def test_the_first_screen_makes_the_outliers_point(visit):
     app = visit()
     assert "linear regression's cut from 2.35 to 2.62" in app.read("headline")
@@ -45,6 +46,7 @@ def test_the_first_screen_makes_the_outliers_point(visit):
     assert "from 2 wrong to 6. Logistic regression ends with 2 wrong" in app.read("headline")
 
 
+@also_in_firefox
 def test_real_tumors_show_the_published_theta(visit):
     app = visit().pick("dataset", "Real tumors")
     assert app.read("formula") == "h = σ(−19.85 + 1.057 x₁ + 0.2181 x₂)"
@@ -53,6 +55,7 @@ def test_real_tumors_show_the_published_theta(visit):
     assert "Wolberg" in app.page.locator(".lp-credit").inner_text()
 
 
+@also_in_firefox
 def test_keyboard_transport_and_reduced_motion(visit):
     app = visit("dataset=blobs")
     assert (app.part("play").get_attribute("data-playing"), app.data("step")) == ("false", "1000")
@@ -116,6 +119,7 @@ def test_nothing_overflows_a_phone(visit, query):
     assert app.part("plot").bounding_box()["width"] > 340
 
 
+@also_in_firefox
 def test_weights_by_hand_then_training_then_more(visit):
     app = visit("dataset=blobs&steps=10").press("options").press("by_hand")
     app.page.keyboard.press("Escape")

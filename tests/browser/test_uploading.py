@@ -26,19 +26,20 @@ def choose_inputs(app, *names):
 
 
 @pytest.mark.parametrize(
-    ("name", "inputs", "formula"),
+    ("name", "inputs", "theta"),
     [
-        ("ex2data1.txt", (), "P(1) = σ(−25.16133 + 0.206232 column 1 + 0.201472 column 2)"),
-        ("challenger_data.csv", (), "P(1) = σ(15.0429 − 0.232163 Temperature)"),
-        ("watermelon_3.0_gbk.csv", (), "P(是) = σ(−4.428865 + 3.15833 密度 + 12.5212 含糖率)"),
-        ("bank.csv", ("duration",), "P(yes) = σ(−3.255935 + 0.003549553 duration)"),
+        ("ex2data1.txt", (), ["−25.16133", "0.206232", "0.201472"]),
+        ("challenger_data.csv", (), ["15.0429", "−0.232163"]),
+        ("watermelon_3.0_gbk.csv", (), ["−4.428865", "3.15833", "12.5212"]),
+        ("bank.csv", ("duration",), ["−3.255935", "0.003549553"]),
     ],
 )
-def test_published_results(visit, published, name, inputs, formula):
+def test_published_results(visit, published, name, inputs, theta):
     app = visit().upload(name, (published / name).read_bytes())
     if inputs:
         choose_inputs(app, *inputs)
-    assert app.press("use_data").read("formula") == f"h = {formula}"
+    assert app.press("use_data").read("formula").startswith("h = P(")
+    assert app.open_view("weights").view.locator("tbody td").all_inner_texts() == theta
 
 
 def test_a_workbook_with_sheets_and_a_choice_of_positive_class(visit):
@@ -80,14 +81,14 @@ def test_names_stay_text_and_rows_stay_private(visit, server):
     )
     assert HOSTILE[0] in app.page.get_by_role("dialog").inner_text()
     app.press("use_data")
-    for view in ("Weights", "scikit-learn check", "Loss per point", "Table"):
-        app.pick("view", view)
+    for view in ("weights", "reference", "loss", "points"):
+        app.open_view(view)
         assert (
             app.page.locator('img[src="x"], .katex, a[href="u"], strong:text-is("b")').count() == 0
         )
-        if view == "Loss per point":
+        if view == "loss":
             expect(app.page.locator(".legendtext").filter(has_text="**b** $x^2$")).to_have_count(1)
-    assert HOSTILE[0] in app.part("classes").text_content()
+    assert app.part("classes").get_by_title(HOSTILE[0]).text_content() == "<img src=x oner…"
 
     saved = app.press("share").download("project")
     assert "98765" not in app.page.url + server.log() + str(
@@ -133,5 +134,5 @@ def test_a_classs_name_stays_text_on_a_slider(visit):
     app = visit().upload("a.csv", lines(",", rows).encode()).press("use_data")
     app.press("options").press("by_hand")
     hand = app.widget("hand")
-    assert all(f"z({name})" in hand.inner_text().replace("\u2060", "") for name in names)
+    assert all(hand.get_by_role("slider", name=f"z({name}) θ₀").count() for name in names)
     assert hand.locator("a, img, strong, .katex").count() == 0

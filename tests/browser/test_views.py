@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from playground.experiment.changes import Experiment, opening
 from playground.experiment.results import Results
 from playground.text.numbers import number
+from tests.browser.conftest import also_in_firefox
 
 both = pytest.mark.parametrize("dataset", ["blobs", "blobs4"])
 
@@ -69,6 +70,7 @@ def test_landscape(visit, dataset):
 
 
 @both
+@also_in_firefox
 def test_one_step(visit, dataset):
     app = visit(f"dataset={dataset}").open_view("step")
     assert (app.data("step"), row(app, "θ now")) == ("0", ["0", "0", "0"])
@@ -88,6 +90,7 @@ def test_loss_per_point(visit, dataset):
     expect(app.view.locator(".subplot")).to_have_count(2 if run.is_binary else 1)
 
 
+@also_in_firefox
 def test_threshold(visit):
     app = visit("dataset=real_tumors&view=threshold")
     found, picture = int(row(app, "Really malignant")[0]), app.part("plot").screenshot()

@@ -62,7 +62,7 @@ def test_an_install_starts_with_everything_and_adds_one_module(source, checkout,
 
     with Server([commands / "logistic-playground"], folder=tmp_path) as server:
         app = App(browser.new_page(reduced_motion="reduce"), server.url).open("dataset=real_tumors")
-        assert "−19.84942" in app.read("formula")
+        assert "−19.85" in app.read("formula")
         assert app.stage.evaluate("stage => getComputedStyle(stage).color") == "rgb(27, 34, 48)"
         assert "Step 1 of 3" in app.open("lesson=xor").widget("side").inner_text()
         app.page.close()
@@ -132,11 +132,11 @@ def test_community_cloud_rehearsal(checkout, tmp_path, browser, monkeypatch):
         assert (
             app.upload("ward.xlsx", FORMS["xlsx"])
             .press("use_data")
-            .pick("view", "Table")
+            .open_view("points")
             .data("points")
             == "6"
         )
-        assert app.press("presenter").data("layout") == "presenter"
+        assert "present=1" in app.press("presenter").stage.evaluate("() => location.search")
         assert (
             psutil.Process(server.process.pid).memory_info().rss < COMMUNITY_CLOUD_MEGABYTES * 1e6
         )

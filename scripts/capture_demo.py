@@ -25,17 +25,20 @@ def record(app: App) -> list[tuple[Image.Image, int]]:
         app.to_end()
         shoot(1500)
 
-    app.open("outlier=0.25")
-    app.page.mouse.move(*app.spot(4.65, 1))
-    app.page.mouse.down()
-    for step in range(14):
-        app.page.mouse.move(*app.spot(4.65 + 0.72 * step, 1))
-        shoot(120)
-    shoot(1800)
-    app.page.mouse.up()
-    app.settle().pick("dataset", "Rings").pick("terms", "x₁²").pick("terms", "x₂²")
+    def slide(name: str, first: float, last: float, count: int) -> None:
+        app.hold(name, first)
+        for step in range(count + 1):
+            app.page.mouse.move(*app.along(name, first + (last - first) * step / count))
+            shoot(120)
+        app.let_go()
+        shoot(1500)
+
+    app.open()
     scrub(5)
-    app.press("preset_spiral")
+    slide("outlier", 0.18, 0.7, 12)
+    app.pick("dataset", "Rings").pick("terms", "x₁²").pick("terms", "x₂²").open_view("threshold")
+    slide("threshold", 0.5, 0.95, 8)
+    app.press("close_view").unfold("models").press("preset_spiral")
     scrub(4)
     return frames
 

@@ -1,7 +1,7 @@
 """All that Python assumes of Streamlit and its host beyond their documented interfaces.
 
-tests/browser/test_internals.py has a test for each, and streamlit.css and component.js hold the
-same for their languages.
+tests/browser/test_internals.py has a test for each, and streamlit.css, loader.js and
+component.js hold the same for their languages.
 """
 
 from collections.abc import Callable, Sequence

@@ -183,8 +183,9 @@ class App:
         return self
 
     def enter(self, name, words):
-        self.box(name).fill(str(words))
-        self.box(name).press("Enter")
+        self.box(name).click()
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.type(f"{words}\n")
         return self.settle()
 
     def along(self, name, share):

@@ -109,3 +109,8 @@ def test_the_grip_lies_on_the_boundary_and_gives_back_its_weights(query):
     ends = grip(Playback(run, np.array([run.steps])), extent)["ends"].reshape(2, 2)
     assert run.predict_proba(ends[:, : results.sample.inputs]) == pytest.approx(0.5)
     assert weights_along(ends, extent, run.theta, run.level()) == pytest.approx(run.theta, abs=0.01)
+
+
+def test_a_level_boundary_has_a_weight_of_exactly_zero():
+    ends, extent = np.array([[-3, 0.1], [3, 0.1 + 1e-15]]), np.array([[-4, 4], [-4, 4]])
+    assert weights_along(ends, extent, np.array([0, 3, 4]), 0) == [-0.5, 0, 5]

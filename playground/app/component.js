@@ -31,6 +31,9 @@ const page = {
       html.style.setProperty(`--room-${side}`, `${pixels}px`);
   },
 
+  // Dialogs stand outside the element on which Streamlit declares its theme.
+  onTheme: (isDark) => (html.style.colorScheme = isDark ? "dark" : "light"),
+
   onWords: previewWords,
 };
 

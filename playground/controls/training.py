@@ -6,11 +6,11 @@ from playground import limits
 from playground.controls.control import Control, control, uses
 from playground.elements.content import Element, Row
 from playground.elements.inputs import (
+    Button,
     Dropdown,
     Segments,
     Slider,
     Toggle,
-    action,
     for_setting,
     labelled,
     log_stops,
@@ -114,10 +114,12 @@ def more(results: Results) -> Element:
     def with_rate(rate: float, now: Settings) -> dict[str, Any]:
         return {"more": (*now.more[:-1], *((rate, count) for _, count in now.more[-1:]))}
 
-    shown: list[Element] = [action("more", go_on)] if _can_go_on(results) else []
+    shown: list[Element] = [
+        Button("more", text("action.more"), go_on, is_enabled=_can_go_on(results))
+    ]
     if _has_later_rate(results):
         rate, count = results.settings.more[-1]
         label, rule = text("setting.more_rate"), bounds("learning_rate")
         about = text("help.more_rate", step=f"{results.settings.total_steps - count:,}")
-        shown.insert(0, Slider("more_rate", label, rate, with_rate, RATES, rule=rule, help=about))
+        shown.append(Slider("more_rate", label, rate, with_rate, RATES, rule=rule, help=about))
     return Row(shown, "carry_on", align="center", wraps=False)

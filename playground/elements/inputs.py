@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 from playground.elements.content import Element
 from playground.errors import InputError, brief
-from playground.rules import Rule, checked
+from playground.rules import Number, RefusedError
 from playground.text import text
-from playground.text.numbers import percent, typed_number
+from playground.text.numbers import number, percent, typed_number
 from playground.training.settings import Settings, bounds
 
 # From the new value and the settings as they then are, which may be newer than those shown.
@@ -57,7 +57,7 @@ class Slider(Input):
     offered: Collection[float]
     _: KW_ONLY
     write: Callable[[Any], str] | None = None  # for values that are not shown as plain numbers
-    rule: Rule | None = None  # checks a value under the slider's own label
+    rule: Number | None = None  # checks a value under the slider's own label
 
     @cached_property
     def stops(self) -> list[float]:
@@ -75,7 +75,17 @@ class Slider(Input):
         return float(f"{value / 100:.12g}") if is_percent else value
 
     def moved_to(self, value: Any, settings: Settings) -> Mapping[str, Any]:
-        return self.changes(checked(self.label, self.rule, value) if self.rule else value, settings)
+        try:
+            return self.changes(self.rule(value) if self.rule else value, settings)
+        except RefusedError:
+            assert self.rule
+            write, key = (
+                self.write or partial(number, digits=12),
+                "whole" if self.rule.whole else "number",
+            )
+            low, high = write(self.rule.low), write(self.rule.high)
+            expected = text(f"expected.{key}", low=low, high=high)
+            raise InputError.of("slider", name=self.label, expected=expected) from None
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,7 @@ def build_scene(
             panels.append(by_score(results, playback))
         panels += cost_plot.cost_panels(results, playback, steps)
         content = _in_words(results, playback, steps, plot.has_boundary)
+        content["headline"] = headline(results, playback.end, editable)
     return content | {
         "steps": steps.tolist(),
         "lastStep": _last_step(results),
@@ -118,20 +119,18 @@ def _in_words(results: Results, playback: Playback, steps: Array, has_boundary: 
             "stage.sampled", shown=f"{len(sample.shown):,}", count=f"{len(sample.data):,}"
         )
     names = [sample.name_of(k) for k in range(len(sample.present))]
-    end = playback.end
     summary = text(
         "stage.summary",
         model=model_name(results.settings),
         count=len(sample.data),
         classes=", ".join(names),
-        accuracy=percent(1 - end.training_errors[0] / (~run.is_test).sum()),
+        accuracy=percent(1 - playback.end.training_errors[0] / (~run.is_test).sum()),
         cost=number(run.costs[-1]),
     )
     return {
         "status": status,
         "tone": tone,
         "summary": f"{summary} {status}",
-        "headline": headline(results, end),
         "readouts": readouts(results, playback, steps),
         "formula": hypotheses(run, playback.steps, results.settings.dataset not in BUILT_IN),
         "probe": probe_readings(results, playback),

@@ -64,7 +64,10 @@ def cost_panels(results: Results, playback: Playback, steps: Array) -> list[Json
             hover.append({"label": label, "values": [number(c) for c in run.costs[at]]})
             peaks.append(run.costs[drawn].max())
         x = parts.axis(text("stage.step"), (0, last), whole=True)
-        y = parts.axis("J", (0, (1.2 if playback.test else 1.08) * min(max(*peaks, 1e-9), 1e140)))
+        top = min(max(*peaks, 1e-9), 1e140)
+        # Room for the curves' names. The lower takes its place first, so the two stay in order.
+        y = parts.axis("J", (-0.08 * top, 1.2 * top) if playback.test else (0, 1.08 * top))
+        layers.sort(key=lambda layer: (layer["kind"] == "marker", layer.get("side") == "above"))
         title = text("stage.cost_title", loss=name)
         panels.append(
             parts.panel(f"cost-{len(panels)}", "side", x, y, layers, title=title, timeline=hover)

@@ -41,7 +41,7 @@ def grip(playback: Playback, extent: Array) -> Json:
 def weights_along(ends: Array, extent: Array, theta: Array, level: float) -> list[float]:
     """As steep as `theta`, with the score `level` on the line through these two ends."""
     width = np.ptp(extent, axis=1)
-    across, up = (ends[1] - ends[0]) / width
+    across, up = np.round((ends[1] - ends[0]) / width, 9)  # so a level line has a weight of just 0
     slopes = np.array([-up, across]) * np.hypot(*_slopes(theta, extent)) / np.hypot(across, up)
     weights = [float(f"{weight:.4g}") for weight in (slopes / width)[: len(theta) - 1]]
     return [round(level - float(ends.mean(axis=0)[: len(weights)] @ weights), 3), *weights]

@@ -11,7 +11,7 @@ from playground.text import text
 from playground.text.numbers import number
 
 
-def headline(results: Results, end: Playback) -> str:
+def headline(results: Results, end: Playback, editable: bool) -> str:
     line, undisturbed, sample = results.baseline, results.baseline_before, results.sample
     if not (line and undisturbed and results.has_outlier):
         return ""
@@ -30,5 +30,9 @@ def headline(results: Results, end: Playback) -> str:
         cuts = np.array([undisturbed.crossing(), line.crossing()])
         first, last = (number(cut, 3) for cut in cuts)
         if first != last and ((others.min() < cuts) & (cuts < others.max())).all():
-            return text("stage.pulled", first=first, last=last)
+            said = [
+                text("stage.pulled", first=first, last=last),
+                *[text("stage.pull_more")] * editable,
+            ]
+            return text("status.between").join(said)
     return text("stage.not_dragged", **values)

@@ -98,7 +98,9 @@ def _drawn(settings: Settings, event: Event) -> dict[str, Any]:
 def _turned(state: State, line: Any, ranges: Ranges, cache: Cache) -> Experiment:
     results = Results(state.experiment, cache, rest=state.playhead.rest)
     run, (first, last) = results.run, many(many(COORDINATE, 2, 2), 2, 2)(line)
-    if not (run and can_be_gripped(run) and state.shows("start") and first != last):
+    if not (run and can_be_gripped(run) and state.shows("start")):
+        return state.experiment
+    if (np.abs(np.subtract(first, last)) < 1e-6 * np.ptp(ranges, axis=1)).all():
         return state.experiment
     level = run.level(open_view(state.settings).stage_extras(results).threshold)
     ends, theta = np.array([first, last]), run.theta_at(results.step)

@@ -1,6 +1,7 @@
 // What lies under the pointer: a tip, the brush's ring, and a unit to show in the large plot.
 
 const TAP_MILLISECONDS = 2500; // for a tip on the plot, which it would otherwise keep covering
+const TAP_PIXELS = 10;
 
 export class Inspector {
   constructor(stage, signal) {
@@ -14,8 +15,12 @@ export class Inspector {
     const isTouch = ({ pointerType }) => pointerType === "touch";
     on("pointermove", (event) => isTouch(event) || this.point(at(event)));
     on("pointerleave", (event) => isTouch(event) || this.point(null));
+    let pressed;
+    on("pointerdown", (event) => (pressed = event));
     on("pointerup", (event) => {
-      if (!isTouch(event)) return;
+      const moved =
+        pressed && Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY);
+      if (!isTouch(event) || moved > TAP_PIXELS) return;
       const place = { ...at(event), isTap: true };
       requestAnimationFrame(() => this.point(place));
       if (panel.spec.place === "main")

@@ -157,10 +157,8 @@ function paintMarker(context, layer, view) {
   };
   const [right, lower] = offsets[layer.side ?? "right"];
   const left = Math.max(box.left + 3, Math.min(box.left + box.width - width - 3, across + right));
-  const further = [-1, 1, -2, 2].map(
-    (lines) => Math.sign(lines) * Math.abs(lower) + 16 * theme.zoom * lines,
-  );
-  const shifts = [lower, -lower, ...further];
+  const away = (sign) => [0, 16, 32].map((more) => sign * (Math.abs(lower) + more * theme.zoom));
+  const shifts = [1, -1].flatMap((turn) => away(turn * (Math.sign(lower) || 1)));
   const middle = clearHeight(
     shifts.map((shift) => down + shift),
     left,

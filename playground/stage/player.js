@@ -20,6 +20,7 @@ export class Player {
     Object.assign(this, { steps, labels, stepwise, last: steps.length - 1 });
     if (this.last || !lastStep) this.part("scrub").max = this.last; // a still leaves it as it was
     this.part("transport").classList.toggle("idle", !lastStep);
+    if (!this.last && steps[0] >= lastStep) this.part("scrub").value = this.part("scrub").max;
     const time = step === null ? this.last : this.frameOf(step);
     if (playing && time < this.last) this.playFrom(time);
     else this.restAt(time);

@@ -25,7 +25,9 @@ export class Slider {
     box.onfocus = () => box.select();
     box.oninput = () => (this.isTyping = true);
     box.onblur = () => this.typed(true);
-    box.onkeydown = ({ key }) => ["Enter", "Escape"].includes(key) && this.typed(key === "Enter");
+    box.onkeydown = ({ key }) => {
+      if (key === "Enter" || key === "Escape") this.typed(key === "Enter");
+    };
   }
 
   typed(isWanted) {

@@ -25,7 +25,7 @@ const sweep = new Sweep(channel);
 
 // Puts a stage in the element. Without a `page` around it, nothing can be edited. That has
 // `send(batch, isUrgent)` for events, `onRoom(box)` for the place that is left free beside the
-// plot, and `onWords(html)` for what the open view would say while a slider is held.
+// plot, `onTheme(isDark)`, and `onWords(html)` for the open view's words while a slider is held.
 export function mount(element, page) {
   const stage = (sweep.stage = new Stage(element.attachShadow({ mode: "open" }), page));
   channel.deliver = (batch, isUrgent) => {
@@ -178,6 +178,7 @@ class Stage {
     this.theme = theme;
     if (look !== this.look) {
       this.look = look;
+      this.page?.onTheme(theme.dark);
       if (header.language) document.documentElement.lang = header.language;
       root.ariaLabel = scene.labels.stage;
       for (const name of Object.keys(scene.colors))

@@ -28,7 +28,10 @@ class ReferenceCheck(View):
     def show(self, moment: Moment) -> list[Element]:
         results, run = moment.results, moment.run
         check = results.check(run)
-        words = text(f"reference.{check.verdict}", gap=number(check.gap, 2))
+        is_by_hand = run.settings.by_hand and check.verdict in ("not_there_yet", "theirs_lower")
+        words = text(
+            f"reference.{'by_hand' if is_by_hand else check.verdict}", gap=number(check.gap, 2)
+        )
         shown: list[Element] = [Text(words, "success" if check.verdict == "agrees" else "verdict")]
         if check.run:
             shown += [Text(text("reference.network"))] * run.has_hidden_layers

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from playground.views import VIEWS
 from tests.browser.conftest import PHONE, also_in_firefox
-from tests.browser.test_classroom import AXE
 from tests.browser.test_drawing import Finger
 from tests.browser.test_live import state_of
 from tests.test_lessons import STEPS
@@ -161,22 +160,13 @@ def test_a_switch_of_theme_reaches_the_stage_and_the_charts(visit):
     assert app.stage.evaluate(ink) == "#eef1f6"
 
 
-@pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed: run `npm ci`")
 def test_dialogs_can_be_read_in_the_dark(visit):
-    app = visit("controls=l2.degree", color_scheme="dark").press("all_controls")
-    app.page.add_script_tag(path=AXE)
-
-    def faint():
-        app.page.wait_for_timeout(400)  # it fades in
-        found = app.page.evaluate("axe.run('[role=dialog]', {runOnly: ['color-contrast']})")
-        assert found["passes"]
-        return [node["html"] for each in found["violations"] for node in each["nodes"]]
-
-    app.press("share").widget("restrict").locator("label").click()
-    app.widget("shown_controls").get_by_role("combobox").fill("Learning")
-    app.page.get_by_role("option", name="Learning rate α").click()
-    app.widget("shown_controls").get_by_role("combobox").blur()
-    assert faint() == []
-    app.page.get_by_role("button", name="Close").click()
-    app.settle().upload("a.csv", b"x,z,y\n1,1,a\n2,5,b\n3,2,a\n4,2,b\n")
-    assert faint() == []
+    app = visit("controls=l2", color_scheme="dark").press("share")
+    dialog = app.page.get_by_role("dialog")
+    expect(dialog.locator("[data-tag]")).to_have_css("color", "rgb(17, 21, 29)")  # on light blue
+    red = dialog.locator(".lp-note").first.evaluate(
+        "note => getComputedStyle(note).color.split(' ')[1]"
+    )
+    assert float(red) > 0.9
+    app.open().upload("a.csv", b"x,y\n1,a\n2,b\n3,a\n4,b\n")
+    expect(app.widget("use_data").locator("button")).to_have_css("color", "rgb(17, 21, 29)")

@@ -71,7 +71,7 @@ def test_typing_a_value(visit):
     app = visit("dataset=blobs&view=threshold")
     assert state_of(app.enter("learning_rate", "1e-3")).settings.learning_rate == 0.001
     assert state_of(app.enter("threshold", "30")).settings.threshold == 0.3
-    for words, fault in [("<b>c", "“<b>c” is not one"), ("-1", "expected a number from")]:
+    for words, fault in [("<b>c", "“<b>c” is not one"), ("-1", "α must be a number from")]:
         expect(app.enter("learning_rate", words).page.locator(".lp-fault")).to_contain_text(fault)
         assert app.box("learning_rate").input_value() == "0.001"
     assert not app.press("dismiss").page.locator(".lp-fault").count()
@@ -143,3 +143,20 @@ def test_the_keyboard_moves_a_point_and_inspects_a_unit(visit):
     for _ in range(3):
         app.page.keyboard.press("n")
     assert (app.data("spotlight"), app.read("tip")[:6]) == ("a₁", "a₁\nb =")
+
+
+def test_tab_passes_through_a_sliders_box_and_takes_what_was_typed(visit):
+    app = visit("dataset=blobs")
+    app.slider("learning_rate").press("Tab")
+    app.page.keyboard.type("0.25")
+    app.page.keyboard.press("Tab")
+    expect(app.box("learning_rate")).not_to_be_focused()
+    assert state_of(app.settle()).settings.learning_rate == 0.25
+
+
+def test_a_second_click_on_train_more_trains_more(visit):
+    app = visit("dataset=blobs&steps=10")
+    box = app.widget("more").locator("button").first.bounding_box()
+    for _ in range(2):
+        app.changing(lambda: app.page.mouse.click(box["x"] + 30, box["y"] + box["height"] / 2))
+    assert state_of(app).settings.more == ((0.5, 10), (0.5, 10))

@@ -30,7 +30,7 @@ def main() -> None:
     session = visitor.current()
     visitor.collect(session)
     # A whole page may mount the stage anew, so it needs its scene. The stage then asks again.
-    state = session.apply(lambda now: now.updated(asking=None))
+    state = session.apply(lambda now: now.updated(asking=None, is_page_due=False))
     st.set_page_config(text("page.title"), _FOLDER / "icon.svg", layout="wide")
     st.html(_style())
     is_bare = state.shown_controls is None and state.presenter

@@ -25,6 +25,8 @@ def send_code(session: Session) -> None:
 def show() -> Page:
     session = visitor.current()
     state, draft = session.state, None
+    if state.is_page_due:
+        st.rerun()
     if state.is_settled:
         query, draft = session.address(state, internals.page_address())
         if state.revision != state.address_revision:
@@ -34,7 +36,7 @@ def show() -> Page:
     header, scene = session.picture(state, results)
     results.progress(1)
     header |= {"draft": draft, "layout": "page", "room": _room(state, results)}
-    components.scene(framed(header, scene), partial(_receive_in_fragment, session))
+    components.scene(framed(header, scene), partial(_receive, session))
     return Page(session, state, results)
 
 
@@ -46,14 +48,7 @@ def _room(state: State, results: Results) -> Json:
     return {"rows": has_picker * (1 + is_open) + (is_open and not share), "share": share}
 
 
-def _receive(session: Session, batch: Any) -> bool:
-    """Does more than the stage need to follow? If this is stopped, the batch is sent again."""
-    before = visitor.collect(session)
-    state = session.receive(batch)
-    bookkeeping = {name: getattr(state, name) for name in ("client", "done", "stroke", "asking")}
-    return state.held is None and state != before.updated(**bookkeeping)
-
-
-def _receive_in_fragment(session: Session, batch: Any) -> None:
-    if _receive(session, batch):
-        st.rerun()
+def _receive(session: Session, batch: Any) -> None:
+    """If this is stopped halfway, the stage sends the batch again."""
+    visitor.collect(session)
+    session.receive(batch)

@@ -64,7 +64,17 @@ class Session:
             return self._state
 
     def receive(self, batch: Any) -> State:
-        return self.apply(lambda state: events.receive(state, batch, self.cache, self._sliders))
+        """During a stroke, and when it only asks a question, the stage alone needs to follow."""
+
+        def received(before: State) -> State:
+            state = events.receive(before, batch, self.cache, self._sliders)
+            bookkeeping = {
+                name: getattr(state, name) for name in ("client", "done", "stroke", "asking")
+            }
+            is_due = state.held is None and state != before.updated(**bookkeeping)
+            return state.updated(is_page_due=True) if is_due else state
+
+        return self.apply(received)
 
     def results(self, state: State) -> Results:
         return Results(state.experiment, self.cache, rest=state.playhead.rest)

@@ -78,6 +78,7 @@ class State:
 
     client: str = ""  # with `done`: the last of the stage's events that has been applied
     done: int = 0
+    is_page_due: bool = False  # they have changed more than the stage alone shows
     asking: Question | None = None
     stroke: int | None = None
     held: Ranges | None = None  # the plot's axes, while a stroke is under way

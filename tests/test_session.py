@@ -325,3 +325,11 @@ def test_edits_to_one_upload_are_not_offered_to_the_next():
         .change(dataset="upload")
         .settings.drawing
     )
+
+
+def test_a_third_class_says_that_it_has_cost_the_weights_set_by_hand():
+    state = visit("dataset=blobs&by_hand=true&start=1_2_3").receive(batch(edit(1, {0: [1, 1, 2]})))
+    assert ("Undo brings them back" in state.message, state.undo().settings.start) == (
+        True,
+        (1, 2, 3),
+    )

@@ -17,25 +17,24 @@ def can_be_gripped(run: Run) -> bool:
 
 def _slopes(theta: Array, extent: Array) -> Array:
     """How much the score rises across the plot, and up it."""
-    return np.append(theta[1:], 0)[:2] * np.ptp(extent, axis=1)
+    return np.insert(theta, theta.shape[-1], 0, axis=-1)[..., 1:3] * np.ptp(extent, axis=1)
 
 
 def grip(playback: Playback, extent: Array) -> Json:
     """For each frame, where the boundary meets the plot's edge, with higher scores to its left."""
-    run, ends = playback.run, []
-    low, width = extent[:, 0], np.ptp(extent, axis=1)
+    run, low, width = playback.run, extent[:, 0], np.ptp(extent, axis=1)
+    thetas = run.theta_at(playback.steps)
     with np.errstate(all="ignore"):  # a boundary that is off the plot, or nowhere, has NaN ends
-        for theta in run.theta_at(playback.steps):
-            slopes = _slopes(theta, extent)
-            short = run.level(playback.threshold) - theta[0] - theta[1:] @ low[: len(theta) - 1]
-            foot, along = slopes * short / (slopes @ slopes), np.array([slopes[1], -slopes[0]])
-            first, last = np.sort((np.array([[0], [1]]) - foot) / along, axis=0)
-            inside = np.array(
-                [first.max(), last.min()] if first.max() < last.min() else [np.nan] * 2
-            )
-            ends.append((low + width * (foot + inside[:, None] * along)).ravel())
+        slopes = _slopes(thetas, extent)
+        short = run.level(playback.threshold) - thetas @ np.append(1, low)[: thetas.shape[1]]
+        foot = slopes * (short / (slopes**2).sum(axis=1))[:, None]
+        along = slopes[:, ::-1] * [1, -1]
+        enters, leaves = np.sort([-foot / along, (1 - foot) / along], axis=0)
+        first, last = enters.max(axis=1), leaves.min(axis=1)
+        inside = np.where(first < last, [first, last], np.nan)[..., None]
+        ends = np.hstack([*(low + width * (foot + inside * along))])
     looks = {"hasKnobs": run.settings.by_hand, "isUpright": run.data.points.shape[1] == 1}
-    return {"kind": "grip", "ends": np.array(ends), **looks}
+    return {"kind": "grip", "ends": ends, **looks}
 
 
 def weights_along(ends: Array, extent: Array, theta: Array, level: float) -> list[float]:

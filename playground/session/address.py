@@ -98,9 +98,8 @@ def address_of(state: State, page: str) -> tuple[dict[str, str], dict[str, str] 
         return query, None
     # Named by its content, so that an address never comes to mean something else.
     words, settings = urlencode(query), state.settings
-    family = _digest(
-        repr((settings.dataset, settings.drawing.placed[:1]))
-    )  # one drawing's versions
+    # The versions of one drawing begin with the same point.
+    family = _digest(repr((settings.dataset, settings.drawing.placed[:1])))
     draft = {"id": _digest(words), "query": words, "family": family}
     return page_query(state) | {"draft": draft["id"]}, draft
 

@@ -57,7 +57,7 @@ def edit_points(
         before, after = (len(Results(each, cache).sample.present) for each in (experiment, edited))
         if max(before, 2) != max(after, 2):
             edited = edited.changed(start=(), by_hand=False)
-    return state.commit(edited, replay=False, undoable=undoable)
+    return state.commit(edited, replay=False, undoable=undoable).noting_weights_lost(state)
 
 
 def _edit(state: State, event: Event, cache: Cache) -> State:

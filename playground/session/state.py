@@ -162,10 +162,13 @@ class State:
             others = {name: each for name, each in self.drawn_on.items() if each is not left}
             return replace(self, drawn_on=others).change(**left.group("data") | changes)
         state = self.commit(self.experiment.changed(**changes), undoable=changes.keys() != {"view"})
-        if before.by_hand and not state.settings.by_hand and "by_hand" not in changes:
-            state = replace(state, message=text("page.weights_dropped"))
+        state = state if "by_hand" in changes else state.noting_weights_lost(self)
         carries_on = len(state.settings.more) > len(before.more)
         return state.with_playhead(before.total_steps) if carries_on else state
+
+    def noting_weights_lost(self, before: "State") -> "State":
+        are_lost = before.settings.by_hand and not self.settings.by_hand
+        return replace(self, message=text("page.weights_dropped")) if are_lost else self
 
     def undo(self) -> "State":
         if not self.past:

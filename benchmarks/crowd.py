@@ -74,6 +74,7 @@ async def upload_the_largest_file(server: Server, end: float) -> None:
             path.write_bytes(table(200_000, decimals=7))
             app = App(launch(playwright).new_page(reduced_motion="reduce"), server.url).open()
             while time.monotonic() < end - 20:
+                path = path.rename(path.with_stem(f"table{time.monotonic_ns()}"))
                 upload_and_train(app, path)
                 app.page.wait_for_timeout(15_000)
 

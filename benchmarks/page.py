@@ -272,14 +272,17 @@ def upload_and_train(app: App, path: Path) -> float:
     start = time.perf_counter()
     app.widget("table_file").locator("input").set_input_files(path)
     app.stage.evaluate(
-        """(stage, before) => new Promise(done => {
+        """(stage, [before, name]) => new Promise(done => {
             let button;
             const timer = setInterval(() => {
-                if (!button) (button = document.querySelector(".st-key-use_data button"))?.click();
+                const dialog = document.querySelector('[role="dialog"]');
+                const isRead = dialog?.innerText.includes(name + ". ");
+                if (!button && isRead)
+                    (button = document.querySelector(".st-key-use_data button"))?.click();
                 if (stage.dataset.scene !== before) done(clearInterval(timer));
             }, 10);
         })""",
-        before,
+        [before, path.name],
     )
     return time.perf_counter() - start
 

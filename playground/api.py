@@ -2,10 +2,10 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +17,9 @@ from playground.learn.optimizers import OPTIMIZERS
 from playground.training import run as training
 from playground.training.fitting import fit
 from playground.training.settings import Settings
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Run(training.Run):
@@ -47,20 +50,30 @@ class Run(training.Run):
 
 
 def read_dataset(
-    path: str | os.PathLike[str],
+    path: "str | os.PathLike[str] | DataFrame",
     inputs: Sequence[str | int] | None = None,
     label: str | int | None = None,
     positive: Any = None,
     *,
     classes: Sequence[Any] | None = None,
+    categorical: Sequence[str | int] = (),
+    numeric: Sequence[str | int] = (),
+    reference: Mapping[Any, Any] | None = None,
+    trials: str | int | None = None,
+    failures: str | int | None = None,
     sheet: str | int | None = None,
     header: int | None = None,
     decimal: str | None = None,
 ) -> Dataset:
-    """Read a text table or an Excel workbook. docs/your-data.md describes each option."""
-    from playground.data.readers.columns import choose, read_table
+    """Read a file or a pandas DataFrame. docs/your-data.md describes each option."""
+    from playground.data.readers.columns import read
+    from playground.data.readers.roles import Choices
 
-    data = choose(read_table(path, sheet, header, decimal), inputs, label, positive, classes)
+    choices = Choices(
+        inputs, label, positive, classes, categorical, numeric, reference or {}, trials, failures,
+        sheet, header, decimal,
+    )  # fmt: skip
+    data = read(path, choices)
     if data.notes:
         warnings.warn(" ".join(data.notes), stacklevel=2)
     return data

@@ -8,7 +8,7 @@ class InputError(ValueError):
 
     @classmethod
     def of(cls, key: str, /, **values: object) -> "InputError":
-        return cls(text(f"error.{key}", **values))
+        return cls(text(f"error.{key}", **values).strip())
 
     @classmethod
     def about_file(cls, key: str, path: object, fault: Exception) -> "InputError":

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from threadpoolctl import threadpool_limits
 
-from playground import Dataset
+from playground import Dataset, read_dataset
 from playground.text import language
 
 settings.register_profile(
@@ -40,3 +40,13 @@ def blobs(seed=0, m=120, classes=2, inputs=2):
     labels = np.arange(m) % classes
     points = random.normal(size=(m, inputs)) + 0.8 * random.normal(size=(classes, inputs))[labels]
     return Dataset(points * np.linspace(1, 3, inputs) + 2, labels)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "data"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_dataset(path, **options)
+
+    return read

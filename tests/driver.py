@@ -250,5 +250,5 @@ class App:
         self.press("upload")
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
         self.widget("table_file").locator("input").set_input_files(file)
-        self.root.locator(".st-key-use_data, .lp-fault").first.wait_for()
+        self.root.get_by_role("dialog").locator("p").filter(has_text=name).first.wait_for()
         return self.settle()

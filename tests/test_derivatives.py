@@ -75,7 +75,7 @@ def test_softmax_and_its_log_odds(scores):
 def test_weights_in_the_datas_own_units_give_the_same_scores(seed, inputs, degree, recentre):
     random = np.random.default_rng(seed)
     points = random.normal(2, 3, size=(30, inputs))
-    features, X = Features.fit(points, polynomial(inputs, degree), True, recentre)
+    features, X = Features.fit(points, polynomial((None,) * inputs, degree), True, recentre)
     weights = random.normal(size=X.shape[1])
     own = features.to_own_units(weights)
     assert PolynomialFeatures(degree).fit_transform(points) @ own == pytest.approx(X @ weights)

@@ -105,7 +105,7 @@ def test_even_stops_are_many_round_and_inside(low, width):
 )
 def test_the_grip_lies_on_the_boundary_and_gives_back_its_weights(query):
     results = Results(visit(query).state.experiment)
-    run, extent = results.run, Plane.of(results.sample, (0, 1)).extent
+    run, extent = results.run, Plane.of(results.sample, results.settings).extent
     ends = grip(Playback(run, np.array([run.steps])), extent)["ends"].reshape(2, 2)
     assert run.predict_proba(ends[:, : results.sample.inputs]) == pytest.approx(0.5)
     assert weights_along(ends, extent, run.theta, run.level()) == pytest.approx(run.theta, abs=0.01)

@@ -68,7 +68,8 @@ def test_rows_left_out_are_named(published):
     with pytest.warns(UserWarning, match="Damage Incident"):
         data = read_dataset(published / "challenger_data.csv")
     assert (len(data), data.input_names) == (23, ("Temperature",))
-    assert [note.rpartition(": ")[2] for note in data.notes] == ["5.", "26."]
+    assert [note.rpartition(": ")[2] for note in data.notes][1:] == ["5.", "26."]
+    assert data.notes[0].startswith("Not used, “Date”")
 
 
 def test_thirty_inputs_without_the_id_are_separable(published):

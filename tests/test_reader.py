@@ -54,16 +54,6 @@ def xls(rows):
     return file.getvalue()
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        path = tmp_path / "data"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_dataset(path, **options)
-
-    return read
-
-
 FORMS = {
     "clean": lines(),
     "tabs": lines("\t"),
@@ -224,10 +214,10 @@ def test_choices(read):
     assert read("9,8,7\n1,2,0\n3,4,1\n", header=1).input_names == ("9", "8")
 
 
-def far_cell(reference):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"] = book.active[reference] = 1
-    book.save(file)
+def far_cell(reference, content=None, sheet="Sheet"):
+    book = openpyxl.load_workbook(io.BytesIO(content)) if content else openpyxl.Workbook()
+    book[sheet]["A1"] = book[sheet][reference] = 1
+    book.save(file := io.BytesIO())
     return file.getvalue()
 
 
@@ -253,7 +243,7 @@ REFUSED = {
     "at least two classes": lambda: lines(",", [["x", "y"], *([i / 2, "a"] for i in range(20))]),
     "quotation mark": lambda: lines().replace("2.5,", '"2.5,'),
     "has 2 names": lambda: "size,result\n" + lines(",", ROWS),
-    "neither an Excel": lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
+    "neither a format": lambda: bytes(range(256)),
     "damaged": lambda: FORMS["xlsx"][:-40],
     "unpacks to more than 200 MB": bomb,
     "spans more than": lambda: far_cell("ALK199999"),

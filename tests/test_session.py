@@ -70,16 +70,11 @@ def test_undo_and_redo_walk_one_list_of_experiments(actions):
         assert (len(state.past), len(state.future)) == (at, len(line) - at - 1)
 
 
-def test_undo_has_a_depth_and_reaches_back_one_upload():
+def test_undo_has_a_depth():
     state = State()
     for seed in range(1, UNDO_DEPTH + 20):
         state = state.change(seed=seed)
     assert len(state.past) == UNDO_DEPTH
-    files = [blobs(seed) for seed in range(3)]
-    for data in files:
-        state = state.use_upload(data)
-    assert {each.upload for each in state.past} == {None, files[1]}
-    assert state.undo().experiment.upload is files[1]
 
 
 def test_bad_input_changes_only_the_message():

@@ -191,7 +191,7 @@ def test_nothing_of_an_upload_reaches_a_link():
         drawing=Drawing().edit([(0, 1234.5, 1, 1)]), start=[1234.5, 0, 0], probe=[1234.5, 1]
     )
     query = links.encode(Experiment(experiment.settings, (experiment.settings,), experiment.upload))
-    assert query.keys() == {"v", "check", "dataset", "optimizer"}
+    assert query.keys() == {"v", "check", "dataset", "optimizer", "slice"}
     assert "Upload the file again" in Results(links.decode(query)).prompt
 
 

@@ -64,7 +64,11 @@ def test_the_fast_objective_equals_the_plain_one_in_any_order(loss, outputs, hid
 @given(seeds, st.booleans())
 def test_fast_features_equal_plain_ones(seed, is_polynomial):
     points = blobs(seed, m=12).points
-    terms = polynomial(2, 4) if is_polynomial else (*list(TERMS.values())[2:], Distance(1, (1, 2)))
+    terms = (
+        polynomial((None,) * 2, 4)
+        if is_polynomial
+        else (*list(TERMS.values())[2:], Distance(1, (1, 2)))
+    )
     assert FastFeatures.expand(points, terms) == pytest.approx(Features.expand(points, terms))
 
 

@@ -44,9 +44,9 @@ def scene_of(results, step=None):
 def test_compare_names_a_network_and_shows_what_only_one_run_uses():
     now = opening({"dataset": "xor", "optimizer": "newton"})
     pin = change(now, {"hidden": [4]})
-    assert pin_names(now, [pin]) == ["Pin 1: Neural network"]
+    assert pin_names(Experiment(now, (pin,))) == ["Pin 1: Neural network"]
     assert (
-        differing([now, pin]).items()
+        differing(Experiment(now, (pin,))).items()
         >= {
             "model": ["Logistic regression", "Neural network"],
             "activation": ["—", "tanh"],
@@ -57,8 +57,8 @@ def test_compare_names_a_network_and_shows_what_only_one_run_uses():
 
 def test_compare_shows_no_noise_for_real_data():
     iris, wine, moons = (opening({"dataset": name}) for name in ("iris", "wine", "moons"))
-    assert list(differing([iris, change(wine, {"noise": 1})])) == ["dataset"]
-    assert differing([iris, moons])["noise"] == ["—", "0.4"]
+    assert list(differing(Experiment(iris, (change(wine, {"noise": 1}),)))) == ["dataset"]
+    assert differing(Experiment(iris, (moons,)))["noise"] == ["—", "0.4"]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_compare_shows_no_noise_for_real_data():
 )
 def test_no_two_pins_have_one_description(pins):
     now = opening({"dataset": "blobs"})
-    names = pin_names(now, [change(now, pin) for pin in pins])
+    names = pin_names(Experiment(now, tuple(change(now, pin) for pin in pins)))
     assert len({name.partition(": ")[2] for name in names} - {""}) == len(pins)
 
 

@@ -9,6 +9,7 @@ from playground.app.buttons import quiet_button, sets
 from playground.app.render import Page, say
 from playground.controls import data, display, weights
 from playground.data import gallery
+from playground.errors import brief
 from playground.experiment.presets import PRESETS
 from playground.experiment.results import Results
 from playground.session.state import State
@@ -104,6 +105,6 @@ def _about(results: Results) -> str:
     name, upload = results.settings.dataset, results.experiment.upload
     if name in gallery.BUILT_IN:
         return text_or(f"about.{name}", text("about.synthetic"))
-    return " ".join(
-        upload.notes if upload and name == gallery.UPLOAD else results.sample.data.notes
-    )
+    if upload and name == gallery.UPLOAD:
+        return brief(" ".join(upload.notes), 240)  # the dialog has them all
+    return " ".join(results.sample.data.notes)

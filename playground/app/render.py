@@ -49,7 +49,7 @@ def write(shown: Text | TextTable) -> None:
     st.html(markup(shown))
 
 
-def _not_markdown(words: str) -> str:
+def not_markdown(words: str) -> str:
     """Links and emoji are found even in escaped text, so an invisible joiner breaks them up.
 
     Both reach screen readers too, so punctuation that cannot be markup gets neither.
@@ -81,7 +81,7 @@ class Page:
 
     def _common(self, shown: Input) -> dict[str, Any]:
         return {
-            "label": _not_markdown(shown.label),
+            "label": not_markdown(shown.label),
             "key": self.session.key_for(shown, self.state),
             "help": shown.help,
             "label_visibility": "visible" if shown.shows_label else "collapsed",
@@ -154,7 +154,7 @@ class Page:
             internals.show_on_pills(shown.name, shown.pictures)
         options = self._choice(shown)
         options["disabled"] = not shown.is_enabled
-        options["format_func"] = lambda option: _not_markdown(shown.options[option])
+        options["format_func"] = lambda option: not_markdown(shown.options[option])
         options |= {"width": "stretch"} if shown.pictures else {"size": "small"}
         if shown.picks == "many":
             chosen = [option for option in shown.options if option in shown.value]

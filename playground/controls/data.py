@@ -86,7 +86,7 @@ def baseline(results: Results) -> Element:
 
 def _can_have_outlier(results: Results) -> bool:
     has_own_points = results.settings.dataset != gallery.BLANK and not results.is_empty
-    return has_own_points and results.sample.inputs <= 2
+    return has_own_points and results.sample.can_be_edited
 
 
 @control(_can_have_outlier)

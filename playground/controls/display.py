@@ -1,14 +1,18 @@
 """Controls for what is shown of a run."""
 
 from playground.controls.control import control
+from playground.data.gallery import BEST_AXES
 from playground.elements.content import Element
 from playground.elements.inputs import Dropdown, Slider, Toggle, even_stops, for_setting, sets_item
 from playground.experiment.results import Results
 from playground.learn.features import symbol
+from playground.scene.names import level_name
 from playground.scene.plane import Plane
 from playground.text import text
 from playground.text.numbers import decimals
 from playground.training.settings import Settings
+
+NO_AXIS = -1
 
 
 @control()
@@ -50,14 +54,30 @@ def focus(results: Results) -> Element:
 
 @control(lambda results: results.sample.inputs > 2)
 def slice_axes(results: Results) -> list[Element]:
-    axes, names = Plane.of(results.sample, results.settings.slice).axes, results.sample.input_names
+    plane, names = Plane.of(results.sample, results.settings), results.sample.input_names
     options = {place: f"{symbol('x', place + 1)}: {name}" for place, name in enumerate(names)}
+    axes = (*plane.axes, NO_AXIS)[:2]
 
     def picker(side: int, label: str) -> Dropdown:
         def changes(place: int, _: Settings) -> dict[str, tuple[int, int]]:
             other = axes[side] if place == axes[1 - side] else axes[1 - side]
-            return {"slice": (other, place) if side else (place, other)}
+            pair = (other, place) if side else (place, other)
+            return {"slice": BEST_AXES if NO_AXIS in pair else pair}
 
-        return Dropdown(f"slice{side}", label, axes[side], changes, options, is_searchable=True)
+        # With one number among categories, the best picture is h against that number.
+        is_line = side and len(results.sample.best_axes) == 1
+        more = {NO_AXIS: text("setting.no_axis")} if is_line else {}
+        return Dropdown(
+            f"slice{side}", label, axes[side], changes, more | options, is_searchable=True
+        )
 
-    return [picker(0, text("setting.across")), picker(1, text("setting.up"))]
+    shown: list[Element] = [picker(1, text("setting.up"))]
+    if not plane.is_line:
+        shown.insert(0, picker(0, text("setting.across")))
+    if levels := {at: level_name(level) for at, level in plane.levels.items()}:
+        name, label, chosen, changes = for_setting("level", results.settings)
+        everything, chosen = {0: text("setting.all_levels")}, chosen if plane.level else 0
+        shown.insert(
+            0, Dropdown(name, label, chosen, changes, everything | levels, is_searchable=True)
+        )
+    return shown

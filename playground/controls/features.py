@@ -40,10 +40,10 @@ def _place(ranges: Array, across: float, up: float) -> list[float]:
     ]
 
 
-@control(lambda results: usable_terms(results.sample.inputs))
+@control(lambda results: usable_terms(results.sample.data.groups))
 def terms(results: Results) -> Element:
     """Greyed under a polynomial, since hiding them would move its slider."""
-    names, ranges = usable_terms(results.sample.inputs), results.sample.ranges
+    names, ranges = usable_terms(results.sample.data.groups), results.sample.ranges
     is_used = results.settings.uses("terms")
 
     def changes(chosen: frozenset[str], now: Settings) -> dict[str, Any]:
@@ -70,7 +70,7 @@ def terms(results: Results) -> Element:
 
 def _degrees(results: Results) -> set[int]:
     powers = range(1, int(bounds("degree").high) + 1)
-    fitting = {d for d in powers if feature_count(results.sample.inputs, d) <= limits.FEATURES}
+    fitting = {d for d in powers if feature_count(results.sample.data.groups, d) <= limits.FEATURES}
     return fitting | {results.settings.degree}
 
 

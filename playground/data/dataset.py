@@ -1,16 +1,16 @@
 """Labelled points, checked once."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from playground import limits
+from playground import limits, rules
 from playground.data.randomness import stream
-from playground.errors import InputError
+from playground.errors import InputError, brief
 from playground.learn import Array
-from playground.learn.features import symbol
+from playground.learn.features import Groups, symbol
 
 
 def as_points(points: ArrayLike, inputs: int | None = None) -> Array:
@@ -33,6 +33,39 @@ def as_points(points: ArrayLike, inputs: int | None = None) -> Array:
     return array
 
 
+class Category(NamedTuple):
+    """A column of levels, held as a 0/1 input for each but the first, which is the reference."""
+
+    name: str
+    levels: tuple[str, ...]
+    first: int  # the place of its first input
+
+    @property
+    def places(self) -> range:
+        return range(self.first, self.first + len(self.levels) - 1)
+
+    def codes(self, points: Array) -> Array:
+        """Each point's place in `levels`."""
+        is_on = points[:, self.places] > 0.5
+        return (is_on.argmax(axis=1) + 1) * is_on.any(axis=1)
+
+
+class Counts(NamedTuple):
+    """So many successes in so many trials, at each point."""
+
+    points: Array
+    successes: Array
+    trials: Array
+
+
+_CATEGORIES = rules.many(
+    rules.record(
+        rules.words, rules.many(rules.words, limits.LEVELS, 2), rules.whole(0, limits.INPUTS)
+    ),
+    limits.INPUTS,
+)
+
+
 class Dataset:
     """m points and their labels. Classes are in sorted order unless `classes` gives another.
 
@@ -46,6 +79,7 @@ class Dataset:
         *,
         classes: Sequence[Any] | None = None,
         input_names: Sequence[str] | None = None,
+        categories: Sequence[Any] = (),
         notes: Sequence[str] = (),
     ) -> None:
         self.points = as_points(points)
@@ -64,9 +98,34 @@ class Dataset:
         self.input_names = tuple(input_names or (symbol("x", j + 1) for j in range(n)))
         if len(self.input_names) != n:
             raise InputError.of("points_width", given=len(self.input_names), inputs=n)
+        self.categories = tuple(
+            Category(*each) for each in rules.checked("categories", _CATEGORIES, categories)
+        )
+        owners = [(j, k) for k, category in enumerate(self.categories) for j in category.places]
+        if len(dict(owners)) < len(owners) or any(j >= n for j, _ in owners):
+            raise InputError.of("categories")
+        self.groups: Groups = tuple(map(dict(owners).get, range(n)))
+        self.counts: Counts | None = None  # the table that its rows spell out, if there is one
         self.notes = tuple(notes)
         for array in (self.points, self.labels, self.y):
             array.flags.writeable = False
+
+    @classmethod
+    def from_counts(cls, counts: Counts, classes: Sequence[Any], **about: Any) -> "Dataset":
+        """A row for each trial, so that every model, split and check sees single cases."""
+        points, successes, trials = counts
+        if (total := trials.sum(dtype=float)) > limits.ROWS:
+            raise InputError.of("cases", count=f"{total:,.0f}", limit=limits.ROWS)
+        counts = Counts(as_points(points), successes.astype(int), trials.astype(int))
+        each = np.column_stack([counts.trials - counts.successes, counts.successes]).ravel()
+        labels = np.repeat(np.tile(np.array(classes, dtype=object), len(points)), each)
+        data = cls(
+            np.repeat(counts.points, counts.trials, axis=0), labels, classes=classes, **about
+        )
+        if len(data.classes) < 2:
+            raise InputError.of("one_class", name=brief(data.classes[0]))
+        data.counts = counts
+        return data
 
     def __len__(self) -> int:
         return len(self.points)

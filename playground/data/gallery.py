@@ -18,9 +18,10 @@ from playground.text import language
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the folder inside the package; a checkout keeps it at the top.
 FOLDER = _PACKAGE / "datasets" if (_PACKAGE / "datasets").is_dir() else _PACKAGE.parent / "datasets"
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".dta", ".sav", ".arff", ".mat")
 BLANK = "blank"
 UPLOAD = "upload"  # the name of the user's own data
+BEST_AXES = (0, 0)  # as a slice: the two inputs that tell most about the class
 
 Extent = tuple[float, float, float, float]  # left, right, bottom, top
 
@@ -74,14 +75,14 @@ BUILT_IN = {
         noise=0.6,
     ),
 }
-_OWN_DATA = Entry(None, _EXACT)
+_OWN_DATA = Entry(None, {**_EXACT, "slice": BEST_AXES})
 _CLEAN = frozenset(BUILT_IN)  # our own files need no reader, so the first picture loads none
 
 
 def entries() -> dict[str, Entry]:
     ours = {entry.source for entry in BUILT_IN.values()}
     added = {
-        path.name: Entry(path.name, _EXACT)
+        path.name: Entry(path.name, _OWN_DATA.suggests)
         for path in sorted(FOLDER.iterdir())
         if path.suffix.lower() in SUFFIXES and path.name not in ours and path.name[0] not in ".~"
     }
@@ -117,9 +118,9 @@ def _read_clean(name: str) -> Dataset:
 
 @lru_cache(maxsize=16)
 def _read(name: str, _modified: float, _language_of_its_notes: str) -> Dataset:
-    from playground.data.readers.columns import choose, read_table
+    from playground.data.readers.columns import read
 
     try:
-        return choose(read_table(FOLDER / name))
+        return read(FOLDER / name)
     except InputError as fault:
         raise InputError.of("gallery_file", name=name, fault=fault) from None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-TextKind = Literal["note", "heading", "credit", "place", "verdict", "success", "fault"]
+TextKind = Literal["note", "heading", "credit", "place", "cells", "verdict", "success", "fault"]
 
 
 class Element:

@@ -9,6 +9,7 @@ from playground.data import gallery
 from playground.data.dataset import Dataset
 from playground.errors import InputError
 from playground.experiment import sample as samples
+from playground.learn.features import Groups
 from playground.learn.optimizers import OPTIMIZERS
 from playground.training.design import chosen_terms, usable_terms
 from playground.training.settings import CLOSED_FORM, FIELDS, Settings
@@ -23,6 +24,22 @@ class Experiment:
     settings: Settings
     pins: tuple[Settings, ...] = ()
     upload: Dataset | None = None
+    earlier: tuple[Dataset | None, ...] = ()  # uploads that pins were made on, by their `table`
+
+    def upload_of(self, settings: Settings) -> Dataset | None:
+        return dict(enumerate((self.upload, *self.earlier))).get(settings.table)
+
+    def with_upload(self, data: Dataset) -> "Experiment":
+        """Each pin keeps the data that it was made on."""
+        used = [self.upload_of(pin) for pin in self.pins if pin.dataset == gallery.UPLOAD]
+        earlier = tuple(dict.fromkeys(used))
+        pins = tuple(
+            pin.updated({"table": earlier.index(self.upload_of(pin)) + 1})
+            if pin.dataset == gallery.UPLOAD
+            else pin
+            for pin in self.pins
+        )
+        return Experiment(self.settings, pins, data, earlier)
 
     def changed(self, **changes: Any) -> "Experiment":
         """`changes` names settings, or `pins`."""
@@ -30,27 +47,30 @@ class Experiment:
         old, new = self.settings, change(self.settings, changes)
         if old.start and not new.start and changes.keys() <= _FEATURES:
             with suppress(InputError):  # too many features, or no such data
-                start = _carried(old, new, samples.base_of(old, self.upload).points.shape[1])
+                start = _carried(old, new, samples.base_of(old, self.upload).groups)
                 new = new.updated({"start": start, "by_hand": old.by_hand})
         return replace(self, settings=new, pins=pins)
 
     def key(self, settings: Settings | None = None, *groups: str) -> Hashable:
         """All that a run depends on, or those groups of it, under these settings or its own."""
-        values = (settings or self.settings).group(*groups or ("data", "model", "training"))
-        return (*values.values(), self.upload)
+        settings = settings or self.settings
+        values = settings.group(*groups or ("data", "model", "training"))
+        return (*values.values(), self.upload_of(settings))
 
 
-def _carried(old: Settings, new: Settings, inputs: int) -> list[float]:
+def _carried(old: Settings, new: Settings, groups: Groups) -> list[float]:
     """The old start for the new features: each that stays keeps its weights, and the rest get 0."""
 
     def names(settings: Settings) -> list[str]:
         is_bare = (
-            settings.degree == 1 and inputs <= 2 and not {*usable_terms(inputs)} & {*settings.terms}
+            settings.degree == 1
+            and len(groups) <= 2
+            and not {*usable_terms(groups)} & {*settings.terms}
         )
         chosen = (
             ()
             if is_bare
-            else chosen_terms(inputs, settings.degree, settings.terms, settings.landmarks)
+            else chosen_terms(groups, settings.degree, settings.terms, settings.landmarks)
         )
         return ["1", *(term.name for term in chosen)]
 
@@ -75,7 +95,7 @@ def change(old: Settings, changes: Mapping[str, Any]) -> Settings:
     if "dataset" in touched:
         before, after = _suggested(old.dataset), _suggested(new.dataset)
         follow = {name: after[name] for name in FIELDS if getattr(old, name) == before[name]}
-        reset = (*old.group("data"), "landmarks", "probe", "focus", "point", "slice")
+        reset = (*old.group("data"), "landmarks", "probe", "focus", "point", "slice", "level")
         follow |= {name: after[name] for name in reset}
         if old.layers:
             follow.pop("optimizer", None)

@@ -72,7 +72,7 @@ def _usual_loss(run: Run) -> Ideas:
 
 
 def _features(run: Run) -> Ideas:
-    settings, usable = run.settings, usable_terms(run.data.points.shape[1])
+    settings, usable = run.settings, usable_terms(run.data.groups)
     is_line = is_plain(run.features.terms) and run.has_theta
     cause = "line" if is_line else "features"
     for wanted in (("x1", "x2"), ("x1x1", "x2x2"), ("x1x2",)):

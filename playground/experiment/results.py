@@ -40,7 +40,9 @@ class Results:
     @classmethod
     def of_run(cls, run: Run) -> "Results":
         """For a run made in Python, whose data stands as an upload."""
-        results = cls(Experiment(run.settings, upload=run.data))
+        results = cls(
+            Experiment(run.settings.updated({"slice": gallery.BEST_AXES}), upload=run.data)
+        )
         results.cache.get(results.experiment.key(), lambda: run)
         return results
 
@@ -50,7 +52,9 @@ class Results:
 
     def sample_of(self, settings: Settings) -> Sample:
         key = ("sample", self.experiment.key(settings, "data"), language.get())
-        return self.cache.get(key, lambda: samples.build(settings, self.experiment.upload))
+        return self.cache.get(
+            key, lambda: samples.build(settings, self.experiment.upload_of(settings))
+        )
 
     def train(self, settings: Settings, budget: float = PAGE_BUDGET) -> Run:
         sample = self.sample_of(settings)

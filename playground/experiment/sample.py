@@ -7,7 +7,7 @@ import numpy as np
 
 from playground import limits
 from playground.data import gallery
-from playground.data.dataset import Dataset, stratified
+from playground.data.dataset import Category, Dataset, stratified
 from playground.data.drawing import FIRST_DRAWN_ID, OUTLIER_ID
 from playground.data.gallery import UPLOAD
 from playground.data.randomness import evenly_spread
@@ -34,6 +34,25 @@ class Sample:
     @property
     def inputs(self) -> int:
         return len(self.input_names)
+
+    @property
+    def can_be_edited(self) -> bool:
+        return self.inputs <= 2 and not self.data.counts
+
+    @property
+    def levels(self) -> list[tuple[Category, int]]:
+        """Each level of each category, in the order in which the setting `level` counts them."""
+        return [(each, k) for each in self.data.categories for k in range(len(each.levels))]
+
+    @cached_property
+    def best_axes(self) -> tuple[int, ...]:
+        """Of more than two inputs, those whose means differ most by class, for their spread."""
+        points, y = self.data.points[self.shown], self.data.y[self.shown]
+        centred = points - points.mean(axis=0)
+        between = sum(centred[y == k].sum(axis=0) ** 2 / (y == k).sum() for k in np.unique(y))
+        share = between / np.maximum((centred**2).sum(axis=0), 1e-300)
+        numbers = [j for j, group in enumerate(self.data.groups) if group is None]
+        return tuple(sorted(sorted(numbers or range(self.inputs), key=lambda j: -share[j])[:2]))
 
     @cached_property
     def present(self) -> list[int]:
@@ -86,7 +105,7 @@ def build(settings: Settings, upload: Dataset | None = None) -> Sample:
         tuple(_input_name(settings.dataset, base, place, ours) for place in range(inputs)),
         _ranges(base.points, gallery.entry(settings.dataset).view),
     )
-    if inputs > 2 or not (settings.drawing or path):
+    if not unedited.can_be_edited or not (settings.drawing or path):
         return unedited
     return _edited(unedited, settings, path)
 
@@ -112,6 +131,7 @@ def _edited(sample: Sample, settings: Settings, path: OutlierPath | None) -> Sam
         np.array(names, dtype=object)[slots[kept]],
         classes=names,
         input_names=sample.input_names,
+        categories=sample.data.categories,
     )
     ranges, distance = sample.ranges, 0.0
     if path and OUTLIER_ID in ids[kept]:

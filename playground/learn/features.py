@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import combinations_with_replacement, product
+from functools import cached_property, lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -72,13 +72,25 @@ TERMS: dict[str, Product | Sine] = {
 }
 
 
-@cache
-def polynomial(inputs: int, degree: int) -> tuple[Term, ...]:
-    return tuple(
-        Product(factors)
-        for power in range(1, degree + 1)
-        for factors in combinations_with_replacement(range(inputs), power)
-    )
+# For each input, the category of which it is a 0/1 input, or None.
+Groups = tuple[int | None, ...]
+
+
+def is_useful(factors: tuple[int, ...], groups: Groups) -> bool:
+    """The square of a 0/1 input is itself, and two levels of a category are never both 1."""
+    categories = [groups[j] for j in factors if groups[j] is not None]
+    return len(set(categories)) == len(categories)
+
+
+@lru_cache(maxsize=256)
+def polynomial(groups: Groups, degree: int) -> tuple[Term, ...]:
+    terms: list[Term] = []
+    products: list[tuple[int, ...]] = [()]
+    for _ in range(degree):
+        longer = ((*p, j) for p in products for j in range(max(p, default=0), len(groups)))
+        products = [factors for factors in longer if is_useful(factors, groups)]
+        terms += map(Product, products)
+    return tuple(terms)
 
 
 def is_plain(terms: Sequence[Term]) -> bool:

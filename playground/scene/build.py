@@ -19,6 +19,7 @@ from playground.scene.parts import Json
 from playground.scene.plane import Plane
 from playground.scene.playback import FRAMES, Playback, key_steps
 from playground.scene.readings import probe_readings, readouts
+from playground.scene.shares import drawn_counts
 from playground.scene.spaces import by_score, feature_space
 from playground.scene.status import status as status_of
 from playground.text import section, text
@@ -37,7 +38,7 @@ def build_scene(
 ) -> Json:
     """A still has one frame, as while something is held. Otherwise step `first` is a frame."""
     run, sample = results.run, results.sample
-    plane = Plane.of(sample, results.settings.slice, held, _handles(results))
+    plane = Plane.of(sample, results.settings, held, _handles(results))
     if is_still:
         last = _last_step(results)
         steps = np.array([last if results.rest is None else min(results.rest, last)])
@@ -114,7 +115,7 @@ def _in_words(results: Results, playback: Playback, steps: Array, has_boundary: 
     status, tone = status_of(run, playback.threshold)
     if not has_boundary and sample.inputs <= 2:
         status, tone = f"{status} {text('status.no_boundary')}", "attention"
-    if len(sample.shown) < len(sample.data):
+    if len(sample.shown) < len(sample.data) and not drawn_counts(sample):
         status += " " + text(
             "stage.sampled", shown=f"{len(sample.shown):,}", count=f"{len(sample.data):,}"
         )
@@ -146,6 +147,6 @@ def _editing(results: Results, plane: Plane) -> Json | None:
         "nextId": results.settings.drawing.next_id,
         "decimals": [decimals(width) for width in np.ptp(plane.extent, axis=1)],
         "flat": plane.is_line,
-        "points": results.settings.show_points,
+        "points": results.settings.show_points and sample.can_be_edited,
         "classes": sample.drawable_classes,
     }

@@ -1,10 +1,12 @@
 """What sets runs apart, for comparing them."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from playground.data import gallery
+from playground.data.dataset import Dataset
 from playground.data.drawing import Drawing
+from playground.errors import brief
+from playground.experiment.changes import Experiment
 from playground.learn.features import TERMS
 from playground.scene.names import dataset_name, model_name
 from playground.text import text
@@ -22,6 +24,7 @@ def _in_effect(settings: Settings, name: str) -> Any:
         "noise": is_generated,
         "seed": is_generated or settings.test_fraction > 0,
         "by_hand": settings.is_trained,
+        "table": settings.dataset == gallery.UPLOAD,
     }.get(name, settings.uses(name))
     if name == "model":
         return settings.model, bool(settings.layers)
@@ -52,9 +55,16 @@ def _in_words(settings: Settings, name: str, digits: int) -> str:
     return str(value) if isinstance(value, int) else number(value, digits)
 
 
-def differing(runs: Sequence[Settings]) -> dict[str, list[str]]:
-    """Each setting in which these runs differ, with words that differ wherever its values do."""
-    rows = {}
+def _inputs(data: Dataset | None) -> str:
+    names = dict(enumerate(data.input_names)) if data else {}
+    for category in data.categories if data else ():
+        names |= dict.fromkeys(category.places, category.name)
+    return brief(", ".join(dict.fromkeys(names.values())), 60) or UNUSED
+
+
+def differing(experiment: Experiment) -> dict[str, list[str]]:
+    """Each setting in which the run and its pins differ, in words that differ where it does."""
+    runs, rows = [experiment.settings, *experiment.pins], {}
     for name in runs[0].group("data", "model", "training"):
         values = [_in_effect(each, name) for each in runs]
         # A setting that some runs lack is worth a row, unless the rest leave it switched off.
@@ -63,6 +73,11 @@ def differing(runs: Sequence[Settings]) -> dict[str, list[str]]:
             continue
         for digits in (4, 8):
             rows[name] = [_in_words(each, name, digits) for each in runs]
+            if name == "table":
+                tables = zip(runs, values, strict=True)
+                rows[name] = [
+                    _inputs(None if v is None else experiment.upload_of(each)) for each, v in tables
+                ]
             if len(set(rows[name])) == len(distinct):
                 break
         else:  # such as two drawings with as many edits each
@@ -71,12 +86,12 @@ def differing(runs: Sequence[Settings]) -> dict[str, list[str]]:
     return rows
 
 
-def pin_names(now: Settings, pins: Sequence[Settings]) -> list[str]:
+def pin_names(experiment: Experiment) -> list[str]:
     """Each pin by its number, and by as few settings as set it apart from every other run."""
-    runs, names = [now, *pins], []
-    rows = differing(runs) if pins else {}
+    pins, names = experiment.pins, []
+    rows = differing(experiment) if pins else {}
     for place, pin in enumerate(pins, start=1):
-        alike, parts = set(range(len(runs))) - {place}, []
+        alike, parts = set(range(len(pins) + 1)) - {place}, []
         for setting, cells in rows.items():
             told_apart = {other for other in alike if cells[other] != cells[place]}
             if told_apart and cells[place] != UNUSED:

@@ -34,6 +34,7 @@ def hypotheses(run: Run, steps: Array, is_named: bool) -> list[str]:
     if run.has_theta:
         thetas, names = run.theta_at(steps), term_names(run)
         own = {symbol("x", j): brief(name, 22) for j, name in enumerate(run.data.input_names, 1)}
+        own = {x: f"[{name}]" if " = " in name else name for x, name in own.items()}
         names = [own.get(name, name) for name in names] if is_named else names
     else:
         thetas = run.network.layers(run.history.thetas[steps])[-1]

@@ -1,7 +1,7 @@
 """The large plot: shading, boundary, points, and whatever is laid over them."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -15,20 +15,23 @@ from playground.scene import parts
 from playground.scene.differences import pin_names
 from playground.scene.extras import Extras
 from playground.scene.grip import can_be_gripped, grip
-from playground.scene.names import model_name
+from playground.scene.names import level_name, model_name
 from playground.scene.parts import Json, stroke
 from playground.scene.plane import LINE_SAMPLES, Plane
 from playground.scene.playback import Playback
+from playground.scene.shares import drawn_counts, shares
 from playground.text import text
 from playground.text.numbers import number, percent
 from playground.training.models.generative import Generative
 from playground.training.run import Run
+from playground.training.settings import Settings
 
 FEW_POINTS = 40
 BOUNDARY = stroke("ink", 2.5)
 BASELINE = stroke("line", 2.5, (9, 5))
 BASELINE_BEFORE = stroke("line", 1.5, (2, 4), 0.75)
 REFERENCE = stroke("reference", 5, (3, 9))
+LEVEL_DASHES = ((), (8, 4), (2, 3), (10, 3, 2, 3), (14, 8))
 GUIDE = stroke("muted", 1, (3, 3))
 
 
@@ -89,9 +92,15 @@ class MainPlot:
         results, plane, playback = self.results, self.plane, self.playback
         if playback:
             self._model(playback)
+            if playback.run.is_binary and not (plane.level or results.pins):
+                self._levels(playback)
             self._overlays()
             self._gaussians(playback.run)
-        if results.settings.show_points:
+        if results.settings.show_points and (counts := drawn_counts(results.sample)):
+            self.layers.append(shares(counts, plane))
+            about = text("legend.shares", name=results.sample.name_of(1))
+            self.legend.append({"shape": "circle", "color": "class1", "text": about})
+        elif results.settings.show_points:
             self._points()
         if playback:
             self._handles(playback)
@@ -99,10 +108,23 @@ class MainPlot:
         y = parts.axis(names[-1], plane.extent[1])
         if plane.is_line:
             y = parts.axis(text("stage.h_axis"), plane.extent[1], ticks=[0, 0.5, 1])
-        title = text("stage.slice") if results.sample.inputs > 2 else ""
         square = gallery.BUILT_IN.get(results.settings.dataset, gallery.Entry(None)).same_units
         x = parts.axis(names[0], plane.extent[0])
-        return parts.panel("plot", "main", x, y, self.layers, title=title, square=square)
+        return parts.panel("plot", "main", x, y, self.layers, title=self._title(), square=square)
+
+    def _title(self) -> str:
+        plane = self.plane
+        level = [text("stage.level", name=level_name(plane.level))] if plane.level else []
+        shown = len(plane.axes) + (len(plane.level[0].places) if plane.level else 0)
+        return " ".join(level + [text("stage.slice")] * (shown < plane.sample.inputs))
+
+    def _levels(self, playback: Playback) -> None:
+        """With one small category off the axes, the model at each of its levels."""
+        levels = [*self.plane.levels.values()]
+        if len({category for category, _ in levels}) == 1 and len(levels) <= len(LEVEL_DASHES):
+            for level, dash in zip(levels, LEVEL_DASHES, strict=False):
+                plane, style = replace(self.plane, level=level), stroke("muted", 1.6, dash)
+                self._overlay(playback.run, style, level_name(level), crossing=False, plane=plane)
 
     def _axis_name(self, place: int) -> str:
         name, letter = self.results.sample.input_names[place], symbol("x", place + 1)
@@ -147,7 +169,7 @@ class MainPlot:
 
     def _curves(self, playback: Playback) -> None:
         run, xs = playback.run, self.plane.ticks(LINE_SAMPLES)
-        h = run.hypothesis(playback.scores(xs[:, None]))
+        h = run.hypothesis(playback.scores(self.plane.embed(xs[:, None])))
         if not run.is_binary:
             for k, slot in enumerate(self.results.sample.present):
                 self.layers.append(parts.curve(xs, h[..., k], stroke(f"class{slot}", 2.5)))
@@ -158,7 +180,7 @@ class MainPlot:
 
     def _threshold_label(self, playback: Playback, color: str, height: float, side: str) -> None:
         run = playback.run
-        if run.has_theta and is_plain(run.features.terms):
+        if run.has_theta and is_plain(run.features.terms) and self.results.sample.inputs == 1:
             flat = np.abs(run.theta_at(playback.steps)[:, 1]) * np.ptp(self.plane.extent[0]) < 1e-6
             at = np.where(flat, 0, run.crossing(playback.steps, playback.threshold))
             labels = ["" if none else number(x, 3) for x, none in zip(at, flat, strict=True)]
@@ -180,32 +202,44 @@ class MainPlot:
                 self.legend.insert(-1, self.legend.pop())
             if self.plane.is_line:
                 self._threshold_label(Playback(line, self.steps[-1:]), "line", 1.3, "right")
-        names = pin_names(results.settings, results.experiment.pins)
-        for pin, name in zip(results.pins, names, strict=True):
-            if (
-                pin.run
-                and results.sample_of(pin.settings).input_names == results.sample.input_names
-            ):
-                self._overlay(pin.run, pin_stroke(pin.number), name)
+        for pin, name in zip(results.pins, pin_names(results.experiment), strict=True):
+            if pin.run and (plane := self._plane_of(pin.settings)):
+                self._overlay(pin.run, pin_stroke(pin.number), name, plane=plane)
             elif pin.run:
                 self._key(pin_stroke(pin.number), text("legend.other_inputs", name=name))
         if self.extras.reference:
             self._overlay(self.extras.reference, REFERENCE, "scikit-learn")
 
+    def _plane_of(self, settings: Settings) -> Plane | None:
+        """This plane among a pin's inputs, if it has those on the axes."""
+        sample, names = self.results.sample_of(settings), self.results.sample.input_names
+        if sample.input_names == names:
+            return self.plane
+        shown = [names[axis] for axis in self.plane.axes]
+        if not (settings.dataset == self.results.settings.dataset == gallery.UPLOAD):
+            return None
+        if self.plane.level or not set(shown) <= set(sample.input_names):
+            return None
+        return Plane(sample, tuple(map(sample.input_names.index, shown)), self.plane.extent)
+
     @staticmethod
     def _with_errors(name: str, run: Run) -> str:
         return text("legend.wrong", name=name, count=run.wrong.sum())
 
-    def _overlay(self, run: Run, style: Json, label: str, crossing: bool = True) -> None:
-        playback = Playback(run, self.steps if run.steps else self.steps[-1:])
-        if self.plane.is_line and run.is_binary:
-            xs = self.plane.ticks(LINE_SAMPLES)
-            h = run.hypothesis(playback.scores(xs[:, None]))[..., 0]
+    def _overlay(
+        self, run: Run, style: Json, label: str, crossing: bool = True, plane: Plane | None = None
+    ) -> None:
+        playback, plane = (
+            Playback(run, self.steps if run.steps else self.steps[-1:]),
+            plane or self.plane,
+        )
+        if plane.is_line and run.is_binary:
+            xs = plane.ticks(LINE_SAMPLES)
+            h = run.hypothesis(playback.scores(plane.embed(xs[:, None])))[..., 0]
             self.layers.append(parts.curve(xs, h if run.steps else h[0], style))
             style = style | {"width": 1.5}
-        if crossing or not self.plane.is_line:
-            scores = self.plane.field(playback)
-            self.layers.append(parts.contour(scores, [run.level()], style))
+        if crossing or not plane.is_line:
+            self.layers.append(parts.contour(plane.field(playback), [run.level()], style))
         self._key(style | {"width": max(style["width"], 2)}, label)
 
     def _gaussians(self, run: Run) -> None:
@@ -241,7 +275,8 @@ class MainPlot:
             self._key(stroke(color), text("legend.prior", name=name, value=percent(prior)))
 
     def _points(self) -> None:
-        results, sample, rows = self.results, self.results.sample, self.results.sample.shown
+        results, sample = self.results, self.results.sample
+        rows = sample.shown[self.plane.holds(sample.data.points[sample.shown])]
         points, slots = sample.data.points[rows][:, self.plane.axes], sample.slots[rows]
         y = np.array(class_heights(results))[slots] if self.plane.is_line else points[:, 1]
         marks = []

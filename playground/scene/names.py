@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from playground.data.dataset import Category
 from playground.data.gallery import BUILT_IN
 from playground.errors import brief
 from playground.learn.features import SUBSCRIPTS, symbol
@@ -42,6 +43,11 @@ def unit_name(run: Run, depth: int, unit: int) -> str:
 
 def model_name(settings: Settings) -> str:
     return text("model.network" if settings.layers else f"model.{settings.model}")
+
+
+def level_name(level: tuple[Category, int]) -> str:
+    category, k = level
+    return f"{brief(category.name, 22)} = {brief(category.levels[k], 22)}"
 
 
 def dataset_name(name: str) -> str:

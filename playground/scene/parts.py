@@ -90,7 +90,9 @@ def points(x: Array, y: Array, slots: Array, hollow: Array, marks: list[Json], *
 
 def mark(which: Array, shape: str, color: str) -> Json:
     """An outline around some of a layer's points. It fades as it stops singling any out."""
-    crowding = np.minimum((which.mean(axis=-1) - 0.1) / 0.3, which.sum(axis=-1) / 20 - 0.5)
+    crowding = np.minimum(
+        (which.sum(axis=-1) / max(which.shape[-1], 1) - 0.1) / 0.3, which.sum(axis=-1) / 20 - 0.5
+    )
     opacity = _numbers(np.reshape(1 - 0.72 * np.clip(crowding, 0, 1), -1))
     return {"which": which.astype(np.uint8), "shape": shape, "color": color, "opacity": opacity}
 

@@ -1,17 +1,19 @@
 """The part of input space that the main plot shows, and runs' scores across it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from playground.data.dataset import Category
 from playground.experiment.sample import Sample, widened
 from playground.learn import Array
 from playground.learn.features import Product, is_plain
 from playground.scene import parts
 from playground.scene.playback import Playback
 from playground.training.run import Run
+from playground.training.settings import Settings
 
 LINE_SAMPLES = 240
 FINAL_GRID = 110
@@ -19,26 +21,45 @@ FINAL_GRID = 110
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """With one input the second axis is h. With more than two, the rest stay at their means."""
+    """With one axis of inputs the second is h. Other inputs stay at their means, or at a level."""
 
     sample: Sample
     axes: tuple[int, ...]
     extent: Array  # (2, 2): the range of each axis
+    level: tuple[Category, int] | None = None
 
     @classmethod
     def of(
         cls,
         sample: Sample,
-        wanted: tuple[int, int],
+        settings: Settings,
         held: Array | None = None,
         including: Sequence[tuple[float, ...]] = (),
     ) -> "Plane":
         axes: tuple[int, ...] = (0, 1)[: sample.inputs]
-        if sample.inputs > 2 and wanted[0] != wanted[1] and max(wanted) < sample.inputs:
-            axes = wanted
+        if sample.inputs > 2:
+            wanted = settings.slice
+            axes = (
+                wanted
+                if wanted[0] != wanted[1] and max(wanted) < sample.inputs
+                else sample.best_axes
+            )
         ranges = widened(sample.ranges, np.reshape(including, (-1, sample.inputs)))
         extent = np.vstack([ranges[list(axes)], [(-0.3, 1.4)]])[:2]
-        return cls(sample, axes, extent if held is None else held)
+        plane = cls(sample, axes, extent if held is None else held)
+        return replace(plane, level=plane.levels.get(settings.level))
+
+    @property
+    def levels(self) -> dict[int, tuple[Category, int]]:
+        """Those at which it can be sliced, by their number in the settings."""
+        levels = enumerate(self.sample.levels, start=1)
+        return {at: level for at, level in levels if set(level[0].places).isdisjoint(self.axes)}
+
+    def holds(self, points: Array) -> Array:
+        """Which of these points are drawn on it."""
+        if not self.level:
+            return np.ones(len(points), dtype=bool)
+        return self.level[0].codes(points) == self.level[1]
 
     @property
     def is_line(self) -> bool:
@@ -47,7 +68,15 @@ class Plane:
     @cached_property
     def _rest(self) -> Array:
         sample = self.sample
-        return sample.data.points.mean(axis=0) if sample.inputs > 2 else np.zeros(sample.inputs)
+        rest = (
+            sample.data.points.mean(axis=0)
+            if sample.inputs > len(self.axes)
+            else np.zeros(sample.inputs)
+        )
+        if self.level:
+            category, k = self.level
+            rest[category.places] = np.arange(1, len(category.levels)) == k
+        return rest
 
     def embed(self, places: Array) -> Array:
         """Places on the plot as points with every input."""

@@ -11,9 +11,11 @@ import zlib
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from playground.data.dataset import Dataset
 from playground.elements.inputs import Input, Slider
 from playground.errors import InputError
 from playground.experiment.cache import Cache
@@ -48,6 +50,8 @@ class Session:
         self._sliders: dict[str, Slider] = {}
         self._scene: tuple[tuple[Any, ...] | None, bytes] = (None, b"")
         self.cache = Cache()
+        # What each upload was read from, for as long as undo or a pin can bring it back.
+        self.sources: WeakKeyDictionary[Dataset, Any] = WeakKeyDictionary()
 
     @property
     def state(self) -> State:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from playground.data.dataset import Dataset
-from playground.data.gallery import UPLOAD
+from playground.data.gallery import BEST_AXES, UPLOAD
 from playground.experiment.changes import Experiment, opening
 from playground.experiment.presets import PRESETS
 from playground.lessons.files import Lesson
@@ -13,7 +13,7 @@ from playground.text import text
 from playground.training.settings import Settings
 from playground.views import open_view
 
-UNDO_DEPTH = 100
+UNDO_DEPTH, UNDO_BYTES = 100, 20 * 2**20
 # Groups of controls that stay folded until they are asked for, or until these say they are in use.
 FOLDS: dict[str, Callable[[Settings], bool]] = {
     "penalties": lambda settings: any(settings.strengths.values()),
@@ -21,6 +21,17 @@ FOLDS: dict[str, Callable[[Settings], bool]] = {
 }
 
 Ranges = tuple[tuple[float, float], ...]
+
+
+def _remembered(past: tuple[Experiment, ...]) -> tuple[Experiment, ...]:
+    """The latest, back to where their uploads would be too large together. One is always kept."""
+    sizes: dict[Dataset, int] = {}
+    for count, each in enumerate(reversed(past[-UNDO_DEPTH:])):
+        if each.upload and each.upload not in sizes:
+            sizes[each.upload] = each.upload.points.nbytes
+            if len(sizes) > 1 and sum(sizes.values()) > UNDO_BYTES:
+                return past[-count:]
+    return past[-UNDO_DEPTH:]
 
 
 class Playhead(NamedTuple):
@@ -134,11 +145,7 @@ class State:
         if experiment == old:
             return state
         if undoable:
-            state = replace(state, past=(*self.past, old)[-UNDO_DEPTH:], future=(), stroke=None)
-        if old.upload is not None and experiment.upload is not old.upload:
-            # Undo reaches back one upload. Each can be a hundred megabytes.
-            past = tuple(each for each in state.past if each.upload in (None, old.upload))
-            state = replace(state, past=past)
+            state = replace(state, past=_remembered((*self.past, old)), future=(), stroke=None)
         was, now = old.settings, experiment.settings
         if was.drawing and was.dataset != now.dataset:
             state = replace(state, drawn_on={**state.drawn_on, was.dataset: was})
@@ -189,12 +196,14 @@ class State:
         state = self.commit(replace(opened, upload=opened.upload or self.experiment.upload))
         return state.updated(lesson=None, dialog="")
 
-    def use_upload(self, data: Dataset) -> "State":
-        fresh = ("drawing", "outlier", "start", "by_hand", "degree", "terms", "probe")
-        defaults = {name: getattr(Settings, name) for name in fresh}
-        pins = tuple(pin for pin in self.experiment.pins if pin.dataset != UPLOAD)
-        experiment = self.experiment.changed(dataset=UPLOAD, pins=pins, **defaults)
-        return self.commit(replace(experiment, upload=data)).updated(dialog="")
+    def use_upload(self, data: Dataset, is_same_file: bool = False) -> "State":
+        """Another reading of the same file keeps its split and degree, so that the two compare."""
+        fresh = ["drawing", "outlier", "start", "by_hand", "terms", "probe", "level", "focus"]
+        if not (is_same_file and self.settings.dataset == UPLOAD):
+            fresh += ["degree", "test_fraction", "seed"]
+        defaults = {name: getattr(Settings, name) for name in fresh} | {"slice": BEST_AXES}
+        experiment = self.experiment.changed(dataset=UPLOAD, table=0, **defaults)
+        return self.commit(experiment.with_upload(data)).updated(dialog="")
 
     def load_preset(self, name: str) -> "State":
         return self.commit(replace(self.experiment, settings=opening(PRESETS[name])))

@@ -55,9 +55,10 @@ def script(run: Run, sample: Sample) -> str:
     return (
         f'"""{text("share.script_note")}"""\n\nimport playground\n\n'
         f"INPUTS = {list(sample.input_names)!r}\nCLASSES = {names!r}\n"
+        f"CATEGORIES = {[*map(tuple, run.data.categories)]!r}\n"
         f"POINTS = {_literal(run.data.points[training].tolist())}\n"
         f"LABELS = {_literal(run.data.y[training].tolist())}\n\n"
-        "data = playground.Dataset(POINTS, LABELS, input_names=INPUTS)\n"
+        "data = playground.Dataset(POINTS, LABELS, input_names=INPUTS, categories=CATEGORIES)\n"
         f"run = playground.train(\n    data,\n{options})\n"
         f"print(run.outcome, run.costs[-1])\n{shown}"
     )

@@ -84,6 +84,22 @@ function paintPoints(context, layer, view) {
   }
 }
 
+function paintShares(context, layer, { x, y, theme }) {
+  setStroke(context, { color: "paper", width: 1 }, theme);
+  layer.shares.data.forEach((share, i) => {
+    const centre = [x.pixel(layer.x.data[i]), y.pixel(layer.y.data[i])];
+    const radius = Math.max(2.5, (layer.sizes.data.length > 30 ? 8 : 14) * layer.sizes.data[i]);
+    for (const [slot, turn] of [1, share].entries()) {
+      context.beginPath();
+      if (turn < 1) context.moveTo(...centre);
+      context.arc(...centre, radius * theme.zoom, -Math.PI / 2, (2 * turn - 0.5) * Math.PI);
+      context.fillStyle = theme.color(`class${slot}`);
+      context.fill();
+      if (!slot) context.stroke();
+    }
+  });
+}
+
 function copied(context, view, name, layer, key, paint) {
   const copy = (view.copies[name] ??= { canvas: document.createElement("canvas") });
   if (copy.layer !== layer || copy.key !== key) {
@@ -179,6 +195,7 @@ export const PAINTERS = {
   contour: paintContour,
   curve: paintCurve,
   points: paintPoints,
+  shares: paintShares,
   marker: paintMarker,
   network: paintNetwork,
   grip: paintGrip,

@@ -101,9 +101,9 @@ export class Panel {
     if (this.spec.timeline) return { lines: this.timelineLines(spot, scene) };
     const near = this.nearestPoint(spot);
     const { x, y } = near ?? spot;
-    const lines = near
-      ? [`${scene.classes[near.slot].name} · ${scene.labels[near.hollow ? "test" : "training"]}`]
-      : [];
+    const about = ({ slot, hollow }) =>
+      `${scene.classes[slot].name} · ${scene.labels[hollow ? "test" : "training"]}`;
+    const lines = near ? [near.words ?? about(near)] : [];
     lines.push(`${this.spec.x.label} = ${near ? format(x, 7) : this.view.x.words(x)}`);
     if (!this.spec.y.ticks)
       lines.push(`${this.spec.y.label} = ${near ? format(y, 7) : this.view.y.words(y)}`);
@@ -140,6 +140,8 @@ export class Panel {
 
   // The points as they are on screen, which includes ink that the server has not yet seen.
   *points() {
+    const { x, y, words = [] } = this.layer("shares") ?? {};
+    yield* words.map((each, i) => ({ x: x.data[i], y: y.data[i], words: each }));
     const layer = this.layer("points");
     if (!layer) return;
     const { time, ink } = this.view;

@@ -27,7 +27,7 @@ def fit(
     if is_test.any():
         points, labels = points[~is_test], labels[~is_test]
     _check_classes(data, labels)
-    terms = chosen_terms(points.shape[1], settings.degree, settings.terms, settings.landmarks)
+    terms = chosen_terms(data.groups, settings.degree, settings.terms, settings.landmarks)
     if whole_or_nothing and len(points) * len(terms) > DIAGNOSIS_CELLS:
         raise InputError.of("too_much_work")
     problem = Problem(

@@ -32,6 +32,7 @@ def _field(group: str, default: Any, rule: Rule) -> Any:
 @dataclass(frozen=True)
 class Settings:
     dataset: str = _field("data", "tumors", words)
+    table: int = _field("data", 0, whole(0, limits.PINS))  # a pin's earlier upload, from 1
     samples: int = _field("data", 200, whole(4, 5_000))
     noise: float = _field("data", 0.2, Number(0, 2))
     test_fraction: float = _field("data", 0.0, Number(0, 0.9))
@@ -74,6 +75,7 @@ class Settings:
     focus: int = _field("picture", 0, whole(0, limits.CLASSES))  # one class alone, from 1
     point: int = _field("picture", 1, whole(1, limits.ROWS))
     slice: tuple[int, int] = _field("picture", (0, 1), many(whole(0, limits.INPUTS - 1), 2, 2))
+    level: int = _field("picture", 0, whole(0, 2 * limits.INPUTS))  # of a category, from 1
     surface: bool = _field("picture", False, flag)
     race_axis: str = _field("picture", "steps", Choice(("steps", "passes")))
     scores: tuple[float, ...] = _field("picture", (3.0, 1.0, -3.0), many(Number(-10, 10), 3, 3))

@@ -47,9 +47,10 @@ def _unpin(experiment: Experiment, place: int) -> Button:
 
 def table(results: Results) -> TextTable:
     """The current run and each pin: what differs in their settings, then how each did."""
-    settings = [results.settings, *(pin.settings for pin in results.pins)]
     runs = [results.run, *(pin.run for pin in results.pins)]
-    rows = [[text(f"setting.{name}"), *cells] for name, cells in differing(settings).items()]
+    rows = [
+        [text(f"setting.{name}"), *cells] for name, cells in differing(results.experiment).items()
+    ]
     outcomes = (text(f"outcome.{run.outcome}") if run else "—" for run in runs)
     rows.append([text("table.outcome"), *outcomes])
     rows.append([text("table.steps"), *(f"{run.steps:,}" if run else "—" for run in runs)])

@@ -14,7 +14,9 @@ class Points(View):
     """It is there without a run too, since a run may be waiting for its points."""
 
     needs: ClassVar[Needs] = {
-        "view.needs_two_inputs": lambda results: not results.is_empty and results.sample.inputs <= 2
+        "view.needs_two_inputs": lambda results: (
+            not results.is_empty and results.sample.can_be_edited
+        )
     }
 
     def is_offered(self, results: Results) -> bool:

@@ -1,5 +1,6 @@
 """Users' own files, through the page."""
 
+import re
 import sys
 import threading
 from contextlib import suppress
@@ -8,30 +9,52 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from playground.text.numbers import typed_number
 from tests.browser.test_drawing import open_project
 from tests.driver import Server
 from tests.test_reader import HEADER, ROWS, lines, xlsx
 from tests.test_sharing import HOSTILE
+from tests.test_tables import INPUTS, REFUSED, RIGHT
+
+
+def choose(app, what, column, option):
+    box = app.page.get_by_role(
+        "combobox", name=re.compile(f"{what} of {column.replace('_', '.+')}$")
+    )
+    box.evaluate("box => box.scrollIntoView({block: 'center'})")
+    app.settle()
+    box.click()
+    app.page.get_by_role("option", name=option, exact=True).click()
+    return app.settle()
 
 
 def choose_inputs(app, *names):
-    box = app.widget("inputs")
-    box.get_by_role("button", name="Clear all").click()
+    app.press("no_inputs")
     for name in names:
-        app.settle()
-        box.get_by_role("combobox").fill(name)
-        app.page.get_by_role("option", name=name, exact=True).click()
-    app.page.get_by_text("Your data").last.click()
-    return app.settle()
+        choose(app, "Role", name, "Input")
+    return app
+
+
+def sample(app, name):
+    return app.upload(name, (INPUTS / name).read_bytes())
+
+
+def theta_of(app):
+    cells = app.open_view("weights").view.locator("tbody td").all_inner_texts()
+    return [typed_number(cell) for cell in cells]
+
+
+def said(app):
+    return app.page.get_by_role("dialog").inner_text()
 
 
 @pytest.mark.parametrize(
     ("name", "inputs", "theta"),
     [
-        ("ex2data1.txt", (), ["−25.16133", "0.206232", "0.201472"]),
-        ("challenger_data.csv", (), ["15.0429", "−0.232163"]),
-        ("watermelon_3.0_gbk.csv", (), ["−4.428865", "3.15833", "12.5212"]),
-        ("bank.csv", ("duration",), ["−3.255935", "0.003549553"]),
+        ("ex2data1.txt", (), [-25.16133, 0.2062317, 0.2014716]),
+        ("challenger_data.csv", (), [15.04290, -0.2321627]),
+        ("watermelon_3.0_gbk.csv", ("密度", "含糖率"), [-4.428865, 3.15833, 12.5212]),
+        ("bank.csv", ("marital", "duration"), [-3.012090, -0.387496, -0.041595, 0.0035326]),
     ],
 )
 def test_published_results(visit, published, name, inputs, theta):
@@ -39,7 +62,7 @@ def test_published_results(visit, published, name, inputs, theta):
     if inputs:
         choose_inputs(app, *inputs)
     assert app.press("use_data").read("formula").startswith("h = P(")
-    assert app.open_view("weights").view.locator("tbody td").all_inner_texts() == theta
+    assert theta_of(app) == pytest.approx(theta, rel=1e-5)
 
 
 def test_a_workbook_with_sheets_and_a_choice_of_positive_class(visit):
@@ -67,8 +90,8 @@ def test_many_inputs_show_a_slice(visit):
     app = visit().upload("wide.csv", lines(",", rows).encode()).press("use_data")
     assert "slice" in app.part("plot").get_attribute("aria-label")
     assert app.part("by-score").is_visible()
-    app.changing(lambda: app.select("slice1", "x₃: c"))
-    assert app.part("plot").get_attribute("data-ranges").split(",")[3] == "10.6"
+    app.changing(lambda: app.select("slice0", "x₂: b").select("slice1", "x₃: c"))
+    assert app.part("plot").get_attribute("data-ranges") == "-0.24,4.24,-0.6,10.6"
 
 
 def test_names_stay_text_and_rows_stay_private(visit, server):
@@ -136,3 +159,70 @@ def test_a_classs_name_stays_text_on_a_slider(visit):
     hand = app.widget("hand")
     assert all(hand.get_by_role("slider", name=f"z({name}) θ₀").count() for name in names)
     assert hand.locator("a, img, strong, .katex").count() == 0
+
+
+def test_every_sample_in_the_page(visit):
+    app = visit("view=weights")
+    for name, (theta, _, note) in RIGHT.items():
+        assert note in said(sample(app, name)), name
+        assert theta_of(app.press("use_data")) == pytest.approx(theta, abs=6e-5), name
+    for name, cause in REFUSED.items():
+        assert cause in said(sample(app, name))
+        app.page.keyboard.press("Escape")
+        app.settle()
+
+
+def test_the_preview_accounts_for_every_column_and_class(visit):
+    app = sample(visit(), "sparse-columns.csv")
+    assert "Classes: 0 (6), 1 (6)." in said(app)
+    card = app.widget("card_unused_1").inner_text()
+    assert all(part in card for part in ("resit_mark", "40\n41", "Missing: 6", "mostly empty"))
+    assert "“resit_mark” has no value" in said(choose(app, "Role", "resit_mark", "Input"))
+
+
+def test_a_class_named_na_can_be_kept(visit):
+    app = choose(sample(visit(), "class-named-NA.csv"), "Role", "region", "Label")
+    assert "“NA”, which was read as no value" in said(app)
+    app.widget("classes").get_by_role("combobox").click()
+    app.page.get_by_role("option", name="NA (6)").click()
+    expect(app.page.get_by_role("dialog")).to_contain_text("Rows used: 12 of 12")
+
+
+def test_counts_are_marked_drawn_and_kept(visit):
+    app = choose(sample(visit(), "counts.csv"), "Role", "tested", "Trials").press("use_data")
+    assert theta_of(app) == pytest.approx([-3.147355, 0.099330], abs=1e-6)
+    app.page.mouse.move(*app.spot(30, 0.45))
+    assert app.read("tip").startswith("died: 9 of 20")
+    saved, other = app.press("share").download("project"), visit()
+    other.changing(lambda: open_project(other, saved))
+    assert "Rows used: 6 of 6. Inputs: 1. Classes: not died (54), died (66)" in said(
+        other.press("upload")
+    )
+
+
+def test_reopening_shows_the_table_and_a_pin_compares_two_choices(visit):
+    app = sample(visit("view=compare"), "three-levels.csv")
+    choose(app, "Reference level", "campus", "vs west").press("use_data").press("pin")
+    assert "campus = north" in app.select("level", "campus = north").part("plot").get_attribute(
+        "aria-label"
+    )
+    assert "against west" in said(app.press("upload"))
+    choose(app, "Role", "campus", "Unused").press("use_data")
+    assert "Pin 1: Inputs study, campus" in app.read("legend")
+    app.changing(app.part("undo").click)
+    assert "against west" in said(app.press("upload"))
+
+
+def test_a_coded_column_becomes_a_category(visit):
+    app = choose(sample(visit(), "label-named-y.csv"), "Type", "room", "Category")
+    assert "“room” against 1" in said(app)
+
+
+def test_pasted_rows_replace_a_file_and_an_empty_sheet_keeps_the_picker(visit):
+    app = visit().upload("ward.xlsx", xlsx(data=[HEADER, *ROWS], blank=[])).select("sheet", "blank")
+    assert "sheet is empty" in said(app)
+    assert "Rows used: 6" in said(app.select("sheet", "data"))
+    app.page.get_by_role("tab", name="Paste").click()
+    app.widget("table_text").locator("textarea").fill(lines("\t", [HEADER, *ROWS[:4]]))
+    app.page.keyboard.press("Control+Enter")
+    expect(app.page.get_by_role("dialog")).to_contain_text("Pasted rows. Rows used: 4 of 4")

@@ -1,171 +1,208 @@
-"""From a user's table to a dataset, with an account of every row left out."""
+"""From a user's table to a dataset. Nothing is dropped, retyped or invented without a note."""
 
-import os
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from playground import limits
-from playground.data.dataset import Dataset
-from playground.data.readers.files import read_grid
+from playground.data.dataset import Category, Counts, Dataset
+from playground.data.readers.account import Account, listed
+from playground.data.readers.files import content_of, read_grid
+from playground.data.readers.header import LABEL_NAME
 from playground.data.readers.labels import NO_VALUE, NOT_A_NUMBER, Categories
 from playground.data.readers.numbers import is_missing
+from playground.data.readers.roles import Choices, Roles
 from playground.data.readers.table import Column, Table
 from playground.errors import InputError, brief
 from playground.learn import Array
 from playground.text import text
 
-
-def read_table(
-    path: str | os.PathLike[str],
-    sheet: str | int | None = None,
-    header: int | None = None,
-    decimal: str | None = None,
-) -> Table:
-    try:
-        with Path(path).open("rb") as file:
-            content = file.read(limits.FILE_MEGABYTES * 2**20 + 1)
-    except (OSError, TypeError, ValueError) as fault:
-        raise InputError.about_file("unreadable", path, fault) from None
-    return Table(read_grid(content, sheet), header, decimal)
+PROPOSED = Choices()
 
 
-class Account:
-    """Which rows are still in, and why the others are not."""
-
-    def __init__(self, table: Table) -> None:
-        self.row_numbers = table.row_numbers
-        self.kept = np.ones(len(table.body), dtype=bool)
-        self.notes: list[str] = []
-        if len(table.title_rows):
-            self.notes.append(text("file.titles", rows=_listed(table.title_rows)))
-
-    def leave_out(self, rows: Array, reason: str, **values: object) -> None:
-        if (numbers := self.row_numbers[rows & self.kept]).size:
-            why = text(f"file.{reason}", **values)
-            self.notes.append(
-                text("file.left_out", count=len(numbers), rows=_listed(numbers), why=why)
-            )
-            self.kept &= ~rows
+def read(source: Any, choices: Choices = PROPOSED) -> Dataset:
+    grid = read_grid(content_of(source), choices.sheet)
+    return choose(Table(grid, choices.header, choices.decimal), choices)
 
 
-def _listed(numbers: Array, most: int = 20) -> str:
-    return ", ".join(map(str, numbers[:most])) + (", …" if len(numbers) > most else "")
-
-
-def choose(
-    table: Table,
-    inputs: Sequence[str | int] | None = None,
-    label: str | int | None = None,
-    positive: Any = None,
-    classes: Sequence[Any] | None = None,
-) -> Dataset:
-    """The dataset for these columns. Whatever is None gets the table's own proposal."""
-    wanted = [inputs] if isinstance(inputs, str | int) else inputs
-    columns = None if wanted is None else [table.column(which) for which in wanted]
-    label_column = table.likely_label(columns) if label is None else table.column(label)
-    if columns is None:
-        columns = table.likely_inputs(label_column)
-    if not columns:
-        raise InputError.of("no_inputs")
-    if label_column in columns:
-        raise InputError.of("label_is_input", name=brief(label_column.name))
-    if len(columns) > limits.INPUTS:
-        raise InputError.of("inputs", count=len(columns), limit=limits.INPUTS)
-
-    account = Account(table)
-    account.leave_out(table.misshapen, "misshapen", fields=table.columns[-1].place + 1)
-    labels, names = _labels(table, label_column, account, positive, classes)
-    read = [_input(table, column, account) for column in columns]
+def choose(table: Table, choices: Choices = PROPOSED) -> Dataset:
+    roles, account = Roles(table, choices), Account(table)
+    label, count_column = roles.label, roles.trials or roles.failures
+    _note_proposals(roles, choices, account)
+    if count_column:
+        successes, trials = _counts(roles, count_column, account)
+    else:
+        labels, classes = _labels(roles, choices, account)
+    if not roles.inputs:
+        raise InputError.of("no_inputs", notes=" ".join(account.notes))
+    if len(roles.inputs) > limits.INPUTS:
+        raise InputError.of("inputs", count=len(roles.inputs), limit=limits.INPUTS)
+    found = {
+        column: (_levels if roles.is_category(column) else _numbers)(roles, column, account)
+        for column in roles.inputs
+    }
     if not account.kept.any():
         raise InputError.of("nothing_left", notes=" ".join(account.notes))
-    return Dataset(
-        np.array([values[account.kept] for values, _ in read]).T,
-        labels[account.kept],
-        classes=names,
-        input_names=[name for _, name in read],
-        notes=account.notes,
-    )
+    points, about = _inputs(found, roles, account)
+    if not count_column:
+        return Dataset(points, labels[account.kept], classes=classes, **about)
+    rest = roles.failures.name if roles.failures else text("file.not", name=label.name)
+    counts = Counts(points, successes[account.kept], trials[account.kept])
+    return Dataset.from_counts(counts, (rest, label.name), **about)
 
 
-def check_label(column: Column, found: Categories) -> None:
-    """Refuse a column of measurements, which regression would predict but no classifier can."""
-    count = len(found.names)
-    fractions = any(isinstance(name, float) for name in found.names)
-    if column.is_numeric and (
-        count > limits.CLASSES or (fractions and count > max(2, found.counts.sum() / 2))
+def _note_proposals(roles: Roles, choices: Choices, account: Account) -> None:
+    label, table = roles.label, roles.table
+    is_plain = label is table.columns[-1] or LABEL_NAME.fullmatch(label.name)
+    if choices.label is None and not is_plain:
+        account.note("label", name=brief(label.name))
+    reasons = {column.name: why for column, why in roles.unused.items()}
+    if choices.inputs is None:
+        reasons |= dict.fromkeys(table.empty, text("unused.nothing"))
+    for why in dict.fromkeys(reasons.values()):
+        names = [f"“{brief(name, 36)}”" for name in reasons if reasons[name] == why]
+        account.note("unused", names=listed(names), why=why)
+
+
+def _check_label(roles: Roles, found: Categories, account: Account) -> None:
+    """Refuse counts, and measurements, which regression would predict but no classifier can."""
+    name, count = brief(roles.label.name), len(found.names)
+    if trials := roles.likely_trials():
+        raise InputError.of("looks_like_counts", name=name, trials=brief(trials.name))
+    fractions = any(isinstance(each, float) for each in found.names)
+    if roles.label.is_numeric and (
+        len(found.without_strays()) > limits.CLASSES
+        or (fractions and count > max(2, found.counts.sum() / 2))
     ):
-        raise InputError.of("continuous_label", name=brief(column.name), count=count)
+        raise InputError.of(
+            "continuous_label", name=name, count=count, notes=" ".join(account.notes)
+        )
 
 
-def _labels(
-    table: Table, column: Column, account: Account, positive: Any, classes: Sequence[Any] | None
-) -> tuple[Array, list[Any]]:
-    found = Categories.read(table, column)
-    name = brief(column.name)
-
+def _finder(found: Categories, column: Column) -> Callable[[Any], int]:
     def place_of(wanted: Any) -> int:
         if (place := found.place_of(wanted)) is None:
-            known = brief(", ".join(map(str, found.names[:20])), 200)
-            raise InputError.of("class", wanted=brief(wanted), name=name, names=known)
+            names = listed([*found.names, *found.blanks])
+            raise InputError.of("class", wanted=brief(wanted), name=brief(column.name), names=names)
         return place
 
+    return place_of
+
+
+def _labels(roles: Roles, choices: Choices, account: Account) -> tuple[Array, list[Any]]:
+    column, classes, positive = roles.label, choices.classes, choices.positive
+    named = [*(() if classes is None else classes), *(() if positive is None else [positive])]
+    found = Categories.read(roles.table, column, named)
+    name, place_of = brief(column.name), _finder(found, column)
     if classes is None:
-        check_label(column, found)
-    places = found.without_strays() if classes is None else list({*map(place_of, classes)})
+        _check_label(roles, found, account)
+    places = found.without_strays() if classes is None else []
+    places = found.in_order(list({*places, *map(place_of, named)}))
     last = None if positive is None else place_of(positive)
-    places = found.in_order(places if last is None else list({*places, last}))
-    _note_categories(found, column, account)
-    others = (found.codes >= 0) & ~np.isin(found.codes, places)
-    account.leave_out(
-        others, "other_class", name=name, value=_first(table, column, others & account.kept)
-    )
+    _keep_only(places, found, column, account, "other_class")
 
     if last is not None and len(places) > 2:
         yes, rest = str(found.names[last]), text("file.not", name=found.names[last])
-        account.notes.append(text("file.against_rest", name=brief(yes), count=len(places) - 1))
+        account.note("against_rest", name=brief(yes), count=len(places) - 1)
         return np.where(found.codes == last, yes, rest), [rest, yes]
     if len(places) > limits.CLASSES:
         raise InputError.of("label_classes", name=name, count=len(places), limit=limits.CLASSES)
     if len(places) < 2:
-        raise InputError.of("label_constant", name=name)
+        raise InputError.of("label_constant", name=name, notes=" ".join(account.notes))
     places.sort(key=lambda place: place == last)
     # Python objects, since one long name would otherwise set the width of every label.
-    known = np.array(found.names, dtype=None if column.is_numeric else object)
+    known = np.array(found.names, dtype=object if isinstance(found.names[0], str) else None)
     return known[np.maximum(found.codes, 0)], [found.names[place] for place in places]
 
 
-def _note_categories(found: Categories, column: Column, account: Account) -> None:
-    name = brief(column.name)
-    account.leave_out(found.codes == NO_VALUE, "no_value", name=name)
-    account.leave_out(found.codes == NOT_A_NUMBER, "remark", name=name)
+def _keep_only(
+    places: list[int], found: Categories, column: Column, account: Account, why: str
+) -> None:
+    is_blank = np.isin(account.table.body[:, column.place], [*found.blanks])
+    account.leave_out(is_blank, "blank_word", column)
+    account.leave_out(found.codes == NO_VALUE, "no_value", column)
+    account.leave_out(found.codes == NOT_A_NUMBER, "remark", column)
     for spellings in found.merged[: limits.CLASSES]:
-        account.notes.append(text("file.merged", spellings=brief(" / ".join(spellings), 80)))
+        account.note("merged", spellings=brief(" / ".join(spellings), 80))
+    account.leave_out(~np.isin(found.codes, places), why, column)
 
 
-def _first(table: Table, column: Column, rows: Array) -> str:
-    return brief(table.body[rows.argmax(), column.place])
+def _counts(roles: Roles, column: Column, account: Account) -> tuple[Array, Array]:
+    successes, others = (_numbers(roles, each, account) for each in (roles.label, column))
+    trials = others if roles.trials else successes + others
+    is_sound = (successes % 1 == 0) & (trials % 1 == 0) & (successes >= 0) & (successes <= trials)
+    if (faulty := account.kept & ~is_sound).any():
+        row = faulty.argmax()
+        values = {"name": brief(roles.label.name), "other": brief(column.name)}
+        cells = {"successes": f"{successes[row]:g}", "trials": f"{trials[row]:g}"}
+        raise InputError.of("counts", row=roles.table.row_numbers[row], **values, **cells)
+    account.leave_out(trials == 0, "no_trials")
+    return successes, trials
 
 
-def _input(table: Table, column: Column, account: Account) -> tuple[Array, str]:
-    """A column's numbers, and a name that says how they were made."""
-    name = brief(column.name)
-    if not column.is_numeric:
-        found = Categories.read(table, column)
-        places = found.in_order(found.without_strays())
-        if len(places) != 2:
-            raise InputError.of("text_input", name=name, count=len(found.names))
-        _note_categories(found, column, account)
-        stray = ~np.isin(found.codes, places) & account.kept
-        account.leave_out(stray, "other_class", name=name, value=_first(table, column, stray))
-        return (found.codes == places[1]).astype(float), f"{column.name} = {found.names[places[1]]}"
-    values, unit = table.numbers(column)
+def _numbers(roles: Roles, column: Column, account: Account) -> Array:
+    table = roles.table
+    values = table.numbers(column)
     if (unread := np.isnan(values)).any():
         missing = unread.copy()
         missing[unread] = [is_missing(cell) for cell in table.body[unread, column.place].tolist()]
-        account.leave_out(missing, "no_value", name=name)
-        value = _first(table, column, unread & account.kept)
-        account.leave_out(unread, "not_a_number", name=name, value=value)
-    return values, f"{column.name} ({unit})" if unit and unit not in column.name else column.name
+        account.leave_out(missing, "no_value", column)
+        account.leave_out(unread, "not_a_number", column)
+    return values
+
+
+def _levels(roles: Roles, column: Column, account: Account) -> Categories:
+    found = Categories.read(roles.table, column)
+    # A weight of its own would fit a level's one row perfectly, and so have no finite value.
+    places = found.without_strays(most=0 if roles.trials or roles.failures else 1)
+    if len(places) > limits.LEVELS:
+        raise InputError.of(
+            "levels", name=brief(column.name), count=len(places), limit=limits.LEVELS
+        )
+    _keep_only(places, found, column, account, "other_level")
+    return found
+
+
+def _inputs(
+    found: dict[Column, Any], roles: Roles, account: Account
+) -> tuple[Array, dict[str, Any]]:
+    """The kept rows as points, and what `Dataset` needs to know of them."""
+    names: list[str] = []
+    columns, categories, against = [], [], []
+    for column, values in found.items():
+        if isinstance(values, Categories):
+            codes = values.codes[account.kept]
+            first, *others = _in_order(values, codes, column, roles)
+            levels = tuple(str(values.names[place]) for place in (first, *others))
+            categories.append(Category(column.name, levels, len(names)))
+            against.append(text("file.against", name=brief(column.name), first=brief(levels[0])))
+            columns += [codes == place for place in others]
+            names += [f"{column.name} = {level}" for level in levels[1:]]
+            continue
+        unit, values = column.unit, values[account.kept]
+        name = f"{column.name} ({unit})" if unit and f"({unit})" not in column.name else column.name
+        if ((values == 0) | (values == 1)).all() and np.ptp(values):
+            categories.append(Category(name, ("0", "1"), len(names)))
+        columns.append(values)
+        names.append(name)
+    if len(names) > limits.INPUTS:
+        raise InputError.of("inputs", count=len(names), limit=limits.INPUTS)
+    if against:
+        account.note("categories", names="; ".join(against))
+    about = {"input_names": names, "categories": categories, "notes": account.notes}
+    return np.array(columns).T, about
+
+
+def _in_order(found: Categories, codes: Array, column: Column, roles: Roles) -> list[int]:
+    """The levels that the kept rows have, with the reference first."""
+    places = found.in_order(np.unique(codes).tolist())
+    if len(places) < 2:
+        raise InputError.of("one_level", name=brief(column.name))
+    if column not in roles.reference:
+        return places
+    if (first := _finder(found, column)(roles.reference[column])) not in places:
+        raise InputError.of(
+            "reference_gone", name=brief(column.name), level=brief(found.names[first])
+        )
+    return sorted(places, key=lambda place: place != first)

@@ -1,7 +1,8 @@
-"""A column of class names: merge its spellings, and put the positive class last."""
+"""A column of classes or levels: merge its spellings, and put the positive one last."""
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,7 @@ _POSITIVE = re.compile(
 _NEGATIVE = re.compile(
     r"n|no|false|benign|negative|normal|healthy|(not?|non)[ _-].*|否|[不未无非].*"
 )
+_ABBREVIATIONS = {"y": "yes", "n": "no", "t": "true", "f": "false"}
 NO_VALUE, NOT_A_NUMBER = -1, -2
 
 
@@ -26,31 +28,49 @@ class Categories:
     names: list[Any]  # numbers or text; of two, the one that means "yes" is second
     codes: Array  # each row's place in `names`, or NO_VALUE or NOT_A_NUMBER
     merged: list[list[str]]  # spellings that were taken as one
+    blanks: dict[str, int]  # words such as NA, which were taken as no value, with their counts
 
     @classmethod
-    def read(cls, table: Table, column: Column) -> "Categories":
+    def read(cls, table: Table, column: Column, kept: Collection[Any] = ()) -> "Categories":
+        """A word that usually means no value is a class if it is among `kept`."""
         cells = table.cells(column)
-        counts = Counter(cells)
+        for row in np.flatnonzero(table.lone | table.totals):
+            cells[row] = ""
+        counts, wanted = Counter(cells), {*map(folded, kept)}
+        usual = set(given(counts))
+        present = [
+            cell
+            for cell, _ in counts.most_common()
+            if cell in usual or (cell and folded(cell) in wanted)
+        ]
+        key_of: dict[str, Any] = {cell: folded(cell) for cell in present}
+        is_numeric = column.is_numeric and len(present) == len(usual)
+        if is_numeric:
+            key_of = dict(zip(cells, table.numbers(column).tolist(), strict=True))
+        else:
+            words = set(key_of.values())
+            whole = {short: word for short, word in _ABBREVIATIONS.items() if word in words}
+            key_of = {cell: whole.get(key, key) for cell, key in key_of.items()}
         spellings: dict[Any, list[str]] = {}
-        values = (
-            dict(zip(cells, table.numbers(column)[0].tolist(), strict=True))
-            if column.is_numeric
-            else {}
-        )
-        for cell in given(dict(counts.most_common())):
-            key = values.get(cell, folded(cell))
-            if key == key:  # NaN, the mark of a remark among numbers, differs from itself
-                spellings.setdefault(key, []).append(cell)
-        keys = sorted(spellings)
+        for cell in present:
+            if (
+                key_of[cell] == key_of[cell]
+            ):  # NaN, from a remark among numbers, differs from itself
+                spellings.setdefault(key_of[cell], []).append(cell)
+        declared = {cell: at for at, cell in enumerate(table.grid.levels.get(column.place, ()))}
+        keys = sorted(spellings, key=lambda key: (declared.get(spellings[key][0], 0), key))
         if len(keys) == 2 and _yesness(keys[0]) > _yesness(keys[1]):
             keys.reverse()
         code = {cell: NO_VALUE if is_missing(cell) else NOT_A_NUMBER for cell in counts}
         code |= {cell: place for place, key in enumerate(keys) for cell in spellings[key]}
         codes = np.fromiter(map(code.__getitem__, cells), int, len(cells))
-        if column.is_numeric:
-            return cls([_tidy(key) for key in keys], codes, [])
+        blanks = {cell: n for cell, n in counts.items() if cell and code[cell] == NO_VALUE}
+        if is_numeric:
+            return cls([_tidy(key) for key in keys], codes, [], blanks)
         merged = [spellings[key] for key in keys if len(spellings[key]) > 1]
-        return cls([" ".join(spellings[key][0].split()) for key in keys], codes, merged)
+        # The commonest spelling, unless that is an abbreviation.
+        names = [next(cell for cell in spellings[key] if folded(cell) == key) for key in keys]
+        return cls([" ".join(name.split()) for name in names], codes, merged, blanks)
 
     @property
     def counts(self) -> Array:
@@ -60,14 +80,13 @@ class Categories:
         wanted = {folded(name), folded(name).removesuffix(".0")}
         return next((i for i, known in enumerate(self.names) if folded(known) in wanted), None)
 
-    def without_strays(self) -> list[int]:
-        """Leave out a text that stands once among real classes: it is a remark or a slip."""
+    def without_strays(self, most: int = 2) -> list[int]:
+        """A value on up to `most` rows, among far larger ones, is a remark or a slip."""
         counts = self.counts
-        real = np.flatnonzero(counts > 1).tolist()
-        are_words = all(isinstance(name, str) for name in self.names)
-        if are_words and len(real) > 1 and len(counts) - len(real) <= counts.sum() / 8:
-            return real
-        return list(range(len(counts)))
+        second = np.sort(counts)[-2] if len(counts) > 2 else 0
+        is_stray = (counts <= most) & (3 * counts <= second)
+        are_few = counts[is_stray].sum() <= counts.sum() / 7
+        return np.flatnonzero(~(is_stray & are_few)).tolist()
 
     def in_order(self, places: list[int]) -> list[int]:
         """Sorted, but for two classes with the likelier positive one last."""

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -13,9 +14,14 @@ MISSING = frozenset(
     ["", "?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "缺失"]
 )
 _OTHER = {",": ".", ".": ","}
-_NARROW = str.maketrans("−－＋．，％０１２３４５６７８９", "--+.,%0123456789")
+_NARROW = str.maketrans("−－＋．，％＄￥￡０１２３４５６７８９", "--+.,%$¥£0123456789")
 _LEDGER_NEGATIVE = re.compile(r"(?m)^(?:\(([$€£¥]?[\d.,]+)\)|([\d.,]+)-)$")
-_UNIT = re.compile(r"(?m)^(-?)[$€£¥] ?(?=[-\d.])|(?<=\d) ?[%$€£¥]$")
+_MONEY = "$€£¥"
+_UNIT = re.compile(
+    rf"(?m)^-?([{_MONEY}]) ?[-\d.,]+$"
+    rf"|^[-+]?[\d.,]*\d ?([%{_MONEY}]|[°℃]?[^\W\d_]{{1,8}}(?:/\w{{1,4}})?|[°℃])$"
+)
+_BARE = re.compile(r"(?m)^(?=.*[1-9])[-+]?[\d.,]+$")  # 0 is the same in any unit
 _BLANK_GROUP = re.compile(r"(?<=\d)[ '’\u00a0\u202f\u2009](?=\d{3}(?!\d))")
 
 
@@ -41,14 +47,17 @@ def is_missing(cell: str) -> bool:
 
 def given(cells: Collection[str]) -> list[str]:
     """The cells that hold a value. A lone minus does, in a column that has plus signs too."""
-    kept = "-" if "+" in cells else None
-    return [cell for cell in cells if cell == kept or not is_missing(cell)]
+    missing = MISSING - {"-"} if "+" in cells else MISSING
+    return [cell for cell in cells if cell.casefold() not in missing]
 
 
 class Cells:
-    """A column as one text, a cell to a line, which is far quicker to search than cell by cell."""
+    """A column as one text, a cell to a line, which is far quicker to search than cell by cell.
 
-    def __init__(self, cells: Sequence[str]) -> None:
+    `unit` is the sign or word beside its numbers, or None to find it.
+    """
+
+    def __init__(self, cells: Sequence[str], unit: str | None = None) -> None:
         self.count = len(cells)
         lines = "\n".join(cells)
         if lines.count("\n") >= len(cells):
@@ -58,13 +67,14 @@ class Cells:
             lines = lines.translate(_NARROW)
         if ")" in lines or "-\n" in lines + "\n":
             lines = _LEDGER_NEGATIVE.sub(r"-\1\2", lines)
-        units = [unit for unit in "%$€£¥" if unit in lines]
-        self.unit = ""
-        # A sign is dropped only if every number has it: 50% beside 0.5 is not 50 beside 0.5.
-        if len(units) == 1 and not re.search(r"(?m)^[-+]?[\d.,]*\d$", lines):
-            lines, self.unit = _UNIT.sub(r"\1", lines), units[0]
         if any(blank in lines for blank in " '’\u00a0\u202f\u2009"):
             lines = _BLANK_GROUP.sub("", lines)
+        self.unit = _shared_unit(lines) if unit is None else unit
+        if self.unit:
+            if self.unit not in _MONEY:  # 0.5 beside 50%, or 300 beside 5k, is anyone's guess
+                lines = _BARE.sub("#", lines)
+            sign = re.escape(self.unit)
+            lines = re.sub(rf"(?mi)^(-?){sign} ?(?=[-\d.])|(?<=\d) ?{sign}$", r"\1", lines)
         self.lines = lines
 
     def decimal_marks(self) -> set[str]:
@@ -86,6 +96,16 @@ class Cells:
         values = np.fromiter(map(_float, cells), float, self.count)
         values[~(np.abs(values) <= limits.LARGEST_NUMBER)] = np.nan
         return values
+
+
+def _shared_unit(lines: str) -> str:
+    """Money's sign if any has it, or the unit of nearly all. 1st, 2nd and 3rd are no numbers."""
+    units = Counter(before or after for before, after in _UNIT.findall(lines))
+    unit = units.most_common(1)[0][0] if units else ""
+    count = sum(n for other, n in units.items() if other.lower() == unit.lower())
+    others = units.total() - count
+    bare = len(_BARE.findall(lines)) * (unit not in _MONEY)
+    return unit if count > max(4 * others, bare) else ""
 
 
 def _float(cell: str) -> float:

@@ -1,29 +1,21 @@
-"""A grid as named columns: find the header, and see what each column holds."""
+"""A grid as named columns: what each holds, and which rows are no examples."""
 
 import re
 import unicodedata
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from playground import limits
-from playground.data.readers.files import Grid
-from playground.data.readers.numbers import Cells, are_numbers, given, is_missing
+from playground.data.readers.grid import Grid
+from playground.data.readers.header import GLIMPSE, commonest, find_header
+from playground.data.readers.numbers import Cells, are_numbers, given
 from playground.errors import InputError, brief
 from playground.learn import Array
 from playground.text import text
 
-_ID_NAME = re.compile(
-    r"(?i:#|no\.?|nr\.?|index|idx|row|rownames|unnamed.*|(.*[ _.-])?id|id[ _.-].*)"
-    r"|.*[a-z](Id|ID)|.*(编号|序号|学号)"
-)
-_LABEL_NAME = re.compile(
-    r"(?i)y|(.*[ _.])?(label|class|target|outcome|diagnosis|result|species|survived)"
-    r"|.*(标签|类别|结果)"
-)
-_GLIMPSE = 400  # rows that are enough to tell what a column holds
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average):?|合计|总计|平均值?")
 
 
 def folded(words: object) -> str:
@@ -35,9 +27,11 @@ def folded(words: object) -> str:
 class Column:
     name: str
     place: int  # in the grid
-    is_numeric: bool
-    distinct: int  # among the rows glimpsed, not counting missing values
-    is_id: bool
+    is_named: bool
+    is_numeric: bool  # are most of its values numbers?
+    unit: str
+    distinct: int  # values; for numbers, among the rows glimpsed unless those are all alike
+    missing: int
 
 
 class Table:
@@ -47,63 +41,90 @@ class Table:
         if decimal not in (None, ".", ","):
             raise InputError.of("decimal_mark")
         self.grid, self.decimal = grid, decimal
-        if header is None:
-            header_row, first = _find_header(grid)
-        elif header == 0:
-            header_row, first = None, 0
-        elif isinstance(header, int) and header in grid.row_numbers:
-            header_row = int(np.searchsorted(grid.row_numbers, header))
-            first = header_row + 1
-        else:
-            raise InputError.of("header_row", row=brief(header))
+        self.empty: list[str] = []  # names with nothing beneath them
+        header_row, first = (None, 0) if grid.names else _header_and_first(grid, header)
         self.header = 0 if header_row is None else int(grid.row_numbers[header_row])
         self.title_rows = grid.row_numbers[: first if header_row is None else header_row]
         self.body, self.row_numbers = grid.cells[first:], grid.row_numbers[first:]
+        counts, filled = grid.field_counts[first:], self.body != ""
         if not len(self.body):
             raise InputError.of("no_rows")
         if len(self.body) > limits.ROWS:
             raise InputError.of("rows", limit=limits.ROWS)
 
-        self.width = _commonest(grid.field_counts[first:])
-        names = [] if header_row is None else grid.cells[header_row].tolist()
-        filled = self.body != ""
-        self.columns = self._describe(self._aligned(names, filled), filled.any(axis=0))
+        # Rows that are no examples are set aside first, so that they make no column look otherwise.
+        held = filled.sum(axis=1)
+        self.lone = (held < 2) & ((held > 2).any() or (held > 1).sum() > (held < 2).sum())
+        self.totals = self._totals() & ~self.lone
+        self.rows = np.flatnonzero(~self.lone & ~self.totals)
+        self.width = commonest(counts[self.rows])
+        names = [*grid.names] if header_row is None else grid.cells[header_row].tolist()
+        has_values = filled[self.rows, : self.width].any(axis=0)
+        self.columns = self._describe(self._aligned(names, has_values), has_values)
         if len(self.columns) < 2:
             raise InputError.of("one_column")
         if len(self.columns) > limits.COLUMNS:
             raise InputError.of("columns", limit=limits.COLUMNS)
         # In a row with a field too many or too few, values may stand under the wrong names.
-        too_short = grid.field_counts[first:] <= self.columns[-1].place
-        self.misshapen = too_short | filled[:, self.width :].any(axis=1)
+        self.misshapen = (counts <= self.columns[-1].place) | filled[:, self.width :].any(axis=1)
 
-    def _aligned(self, names: list[str], filled: Array) -> list[str]:
+    def _totals(self) -> Array:
+        """Rows at the end with a word such as Total, which stands nowhere above."""
+        totals = np.zeros(len(self.body), dtype=bool)
+        for row in range(max(2, len(self.body) - 3), len(self.body)):
+            totals[row] = any(
+                _TOTAL.fullmatch(folded(cell)) and (self.body[:, place] == cell).sum() == 1
+                for place, cell in enumerate(self.body[row].tolist())
+            )
+        return totals
+
+    def _aligned(self, names: list[str], has_values: Array) -> list[str]:
         """Pad the header to the rows' width; refuse one that is too short to say where it fits."""
-        if names:
+        if self.header:
             written = self.grid.field_counts[np.searchsorted(self.grid.row_numbers, self.header)]
-            used = int(np.flatnonzero(filled[:, : self.width].any(axis=0)).max(initial=0)) + 1
-            if written == used - 1 and _counts_rows(self.body[:_GLIMPSE, 0].tolist()):
-                names = ["", *names]  # R leaves its row names unnamed
+            used = int(np.flatnonzero(has_values).max(initial=0)) + 1
+            if written == used - 1 and self._has_row_names():
+                names = ["", *names]  # R leaves those unnamed
             elif written < used:
                 raise InputError.of("header_width", row=self.header, names=written, fields=used)
         return names + [""] * self.width
 
+    def _has_row_names(self) -> bool:
+        """As R writes them, between blanks. Else only a count will do, since a decimal comma too
+        makes one field more."""
+        cells = self.body[self.rows[:GLIMPSE], 0].tolist()
+        if self.grid.separator not in (" ", "\t") or len(set(cells)) < len(cells):
+            return counts_rows(cells)
+        return all(map(str.isdecimal, cells)) or not are_numbers(cells).any()
+
     def _describe(self, names: list[str], has_values: Array) -> list[Column]:
         columns: list[Column] = []
         taken: set[str] = set()
-        glimpse = self.body[_spread(len(self.body))]
-        for place in np.flatnonzero(has_values[: self.width]).tolist():
-            name = heading = " ".join(names[place].split())
-            name = name or text("file.column", number=len(columns) + 1)
+        for place in range(self.width):
+            heading = " ".join(names[place].split())
+            if not (has_values[place] or heading):
+                continue
+            name = heading or text("file.column", number=len(columns) + 1)
             while folded(name) in taken:
                 name = f"{name} ({len(columns) + 1})"
+            if not has_values[place]:
+                self.empty.append(name)
+                continue
             taken.add(folded(name))
-            cells = given(glimpse[:, place].tolist())
-            is_numeric = bool(cells) and bool(are_numbers(cells).mean() > 0.5)
-            counts = not columns and _counts_rows(self.body[:_GLIMPSE, place].tolist())
-            is_id = bool(_ID_NAME.fullmatch(heading)) or (counts and has_values.sum() > 2)
-            distinct = len({folded(cell) for cell in cells})
-            columns.append(Column(name, place, is_numeric, distinct, bool(is_id)))
+            columns.append(self._column(name, place, bool(heading)))
         return columns
+
+    def _column(self, name: str, place: int, is_named: bool) -> Column:
+        cells = self.body[:, place].tolist()
+        cells = given(cells if len(self.rows) == len(cells) else [cells[i] for i in self.rows])
+        glimpse = [cells[i] for i in _spread(len(cells))]
+        is_numeric = bool(cells) and bool(are_numbers(glimpse).mean() > 0.5)
+        values = set(glimpse) if is_numeric and len(set(glimpse)) > 2 else set(cells)
+        distinct = len({*map(folded, values)} if len(values) <= GLIMPSE else values)
+        unit = Cells(glimpse).unit if is_numeric else ""
+        return Column(
+            name, place, is_named, is_numeric, unit, distinct, len(self.rows) - len(cells)
+        )
 
     def column(self, which: str | int) -> Column:
         """By name, whatever its case, or by position from 0."""
@@ -120,15 +141,18 @@ class Table:
     def cells(self, column: Column) -> list[str]:
         return self.body[:, column.place].tolist()
 
-    def numbers(self, column: Column) -> tuple[Array, str]:
-        """The column's values, NaN where there is none, and the unit sign that they all had."""
-        cells = Cells(self.cells(column))
-        return cells.numbers(self.decimal or self._decimal_mark(column, cells)), cells.unit
+    def numbers(self, column: Column) -> Array:
+        """The column's values, NaN where there is none."""
+        cells = Cells(self.cells(column), column.unit)
+        return cells.numbers(self.decimal or self._decimal_mark(column, cells))
 
     def _decimal_mark(self, column: Column, cells: Cells) -> str:
-        comma = cells.doubtful(",")
-        dot = None if self.grid.sheets else cells.doubtful(".")  # a workbook's numbers are exact
-        if "," not in cells.lines and not (dot and "," in self._marks_in_file):
+        comma, separator = cells.doubtful(","), self.grid.separator
+        dot = cells.doubtful(".") if separator else None
+        # Semicolons are what a spreadsheet writes where the comma is the decimal mark.
+        if "," not in cells.lines and not (
+            dot and (separator == ";" or "," in self._marks_in_file)
+        ):
             return "."
         marks = cells.decimal_marks() or self._marks_in_file
         if len(marks) == 1:
@@ -144,75 +168,22 @@ class Table:
         numeric = [Cells(glimpse[:, c.place].tolist()) for c in self.columns if c.is_numeric]
         return {mark for cells in numeric for mark in cells.decimal_marks()}
 
-    def likely_label(self, inputs: list[Column] | None = None) -> Column:
-        others = [c for c in self.columns if c not in (inputs or []) and not c.is_id]
 
-        def promise(column: Column) -> tuple[bool, ...]:
-            few = 2 <= column.distinct <= limits.CLASSES
-            named = bool(_LABEL_NAME.fullmatch(column.name)) and column.distinct < len(self.body)
-            last = column is others[-1] and column.distinct <= len(self.body) / 2
-            return few, named and folded(column.name) != "y", last, named, column.distinct == 2
-
-        return max(reversed(others), key=promise) if others else self.columns[-1]
-
-    def possible_inputs(self, label: Column) -> list[Column]:
-        return [c for c in self.columns if c is not label and (c.is_numeric or c.distinct == 2)]
-
-    def likely_inputs(self, label: Column) -> list[Column]:
-        usable = [column for column in self.possible_inputs(label) if not column.is_id]
-        return [column for column in usable if column.is_numeric] or usable
+def _header_and_first(grid: Grid, header: int | None) -> tuple[int | None, int]:
+    if header is None:
+        return find_header(grid)
+    if header == 0:
+        return None, 0
+    if not (isinstance(header, int) and header in grid.row_numbers):
+        raise InputError.of("header_row", row=brief(header))
+    row = int(np.searchsorted(grid.row_numbers, header))
+    return row, row + 1
 
 
 def _spread(rows: int) -> Array:
-    return np.unique(np.linspace(0, rows - 1, _GLIMPSE).astype(int))
+    return np.unique(np.linspace(0, rows - 1, min(rows, GLIMPSE)).astype(int))
 
 
-def _commonest(counts: Array) -> int:
-    return max(Counter(counts.tolist()).items(), key=lambda pair: pair[::-1])[0]
-
-
-def _counts_rows(cells: list[str]) -> bool:
+def counts_rows(cells: list[str]) -> bool:
     starts = (0, 1) if len(cells) > 2 else ()
     return any(cells == [str(start + row) for row in range(len(cells))] for start in starts)
-
-
-def _find_header(grid: Grid) -> tuple[int | None, int]:
-    """The header's place in the grid, if there is one, and the first data row's."""
-    top = grid.cells[:_GLIMPSE]
-    filled = (top != "").sum(axis=1)
-    wide = filled >= max(2, 0.6 * _commonest(filled[len(top) // 2 :]))
-    columns = [column.tolist() for column in top.T]
-    numbers = np.array([are_numbers(column) for column in columns]).T
-    words = ~numbers & ~np.array([[is_missing(cell) for cell in column] for column in columns]).T
-    lower = wide & (np.arange(len(top)) >= len(top) // 3)
-    numeric = numbers[lower].sum(axis=0) > words[lower].sum(axis=0)
-    if not numeric.any():  # only words: the first full row names them
-        header = int((filled == _commonest(filled)).argmax())
-        return header, header + 1
-    like_data = wide & (numbers[:, numeric].sum(axis=1) > words[:, numeric].sum(axis=1))
-    first = int(like_data.argmax())
-    if _names_by_number(top, first, words, numeric):
-        return first, first + 1
-    above = [row for row in range(first) if wide[row] and not numbers[row, numeric].all()]
-    above = [row for row in above if filled[row] >= _commonest(filled[first:]) - 1]
-    if not above:
-        return None, first
-    # The fullest and wordiest row wins, and of equals the nearest, unless it only gives units.
-    units = [all(re.fullmatch(r"[(\[].*[)\]]|", cell) for cell in row) for row in top[:first]]
-    # A first data row with a slip in it is wordy too, but its label comes again below.
-    recurs = [(words[row] & (top[first:] == top[row]).any(axis=0)).any() for row in range(first)]
-    header = max(above, key=lambda row: (not units[row], words[row].sum(), not recurs[row], row))
-    return header, header + 1
-
-
-def _names_by_number(top: Array, row: int, words: Array, numeric: Array) -> bool:
-    """Is this row a header such as 0, 1, 2 or 2019, 2020, result, though it looks like data?"""
-    cells = [cell for cell in top[row].tolist() if cell]
-    if len(cells) > 2 and cells == [str(place) for place in range(len(cells))]:
-        return True
-    return any(
-        _LABEL_NAME.fullmatch(top[row, place])
-        and len(top[row, place]) > 1
-        and top[row, place] not in top[row + 1 :, place].tolist()
-        for place in np.flatnonzero(words[row] | ~numeric)
-    )

@@ -423,3 +423,13 @@ def test_our_own_export_reads_back(read):
     results = on_stage(read_dataset(INPUTS / "three-levels.csv"), test_fraction=0.3)
     data = read(exports.points_csv(results.sample))
     assert data.points.tolist() == results.sample.data.points.tolist()
+
+
+def test_a_coded_category_keeps_a_level_that_is_no_number(read):
+    rows = [["children", "y"], *([["0", "1", "2", "3+"][i % 4], i // 4 % 2] for i in range(16))]
+    data = read(lines(",", rows), categorical=["children"])
+    assert (len(data), data.input_names[-1]) == (16, "children = 3+")
+
+
+def test_a_slip_in_the_first_row_is_no_header_after_a_blank_line_either(read):
+    assert read("size,result\n\n#DIV/0!,no\n1,no\n2,yes\n3,yes\n4,no\n").input_names == ("size",)

@@ -132,8 +132,8 @@ class Preview:
             say(text("upload.why", why=why or text("unused.chosen")), "credit")
 
     def _values(self, column: Column, kept: tuple[Any, ...] = ()) -> Categories:
-        read = partial(Categories.read, self.table, column, kept)
-        return self.latest(column, (self.table, kept), read)
+        read = partial(Categories.read, self.table, column, kept, column != self.roles.label)
+        return self.latest(column, (self.table, kept, self.roles.label), read)
 
     def _give_role(self, column: Column, role: str) -> None:
         roles, choices = self.roles, self.choices

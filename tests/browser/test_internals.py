@@ -76,7 +76,9 @@ def test_the_stage_takes_the_pages_theme(visit):
 
 def test_the_stages_code_is_sent_once(visit):
     app, frames = visit(), []
-    app.page.on("websocket", lambda socket: socket.on("framereceived", frames.append))
+    app.page.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame))
+    )
     app.open("dataset=rings").press("resample").press("resample")
     assert sum(b"class Player" in frame for frame in frames) == 1
 

@@ -73,7 +73,10 @@ def test_playback_needs_no_server_and_the_page_no_other_host(visit):
     app.page.on("request", lambda request: asked.append(request.url))
     app.page.on(
         "websocket",
-        lambda socket: [socket.on(way, frames.append) for way in ("framesent", "framereceived")],
+        lambda socket: [
+            socket.on(way, lambda frame: frames.append(frame))
+            for way in ("framesent", "framereceived")
+        ],
     )
     app.open("dataset=rings&degree=2&view=landscape&surface=true")
     app.page.locator(".js-plotly-plot").wait_for()

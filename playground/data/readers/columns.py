@@ -153,7 +153,7 @@ def _numbers(roles: Roles, column: Column, account: Account) -> Array:
 
 
 def _levels(roles: Roles, column: Column, account: Account) -> Categories:
-    found = Categories.read(roles.table, column)
+    found = Categories.read(roles.table, column, are_levels=True)
     # A weight of its own would fit a level's one row perfectly, and so have no finite value.
     places = found.without_strays(most=0 if roles.trials or roles.failures else 1)
     if len(places) > limits.LEVELS:

@@ -52,7 +52,7 @@ def find_header(grid: Grid) -> tuple[int | None, int]:
         # A first data row with a slip in it is wordy too, but its label comes again below.
         recurs = (words[row] & (top[first:] == top[row]).any(axis=0)).any()
         touches = grid.row_numbers[first] - grid.row_numbers[row] == first - row
-        fits = filled[row] <= used, touches, min(words[row].sum(), used), not are_units, not recurs
+        fits = filled[row] <= used, not recurs, touches, min(words[row].sum(), used), not are_units
         # Of equals that touch, names come before units. With spaces, any title could be an equal.
         return *fits, -row if touches and grid.separator != " " else row
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.data.readers.numbers import given, is_missing
+from playground.data.readers.numbers import are_numbers, given, is_missing
 from playground.data.readers.table import Column, Table, folded
 from playground.learn import Array
 
@@ -31,8 +31,13 @@ class Categories:
     blanks: dict[str, int]  # words such as NA, which were taken as no value, with their counts
 
     @classmethod
-    def read(cls, table: Table, column: Column, kept: Collection[Any] = ()) -> "Categories":
-        """A word that usually means no value is a class if it is among `kept`."""
+    def read(
+        cls, table: Table, column: Column, kept: Collection[Any] = (), are_levels: bool = False
+    ) -> "Categories":
+        """A word that usually means no value is a class if it is among `kept`.
+
+        Text among numbers is a remark in a label, but a level such as "3+" in a category.
+        """
         cells = table.cells(column)
         for row in np.flatnonzero(table.lone | table.totals):
             cells[row] = ""
@@ -45,6 +50,8 @@ class Categories:
         ]
         key_of: dict[str, Any] = {cell: folded(cell) for cell in present}
         is_numeric = column.is_numeric and len(present) == len(usual)
+        if is_numeric and are_levels:
+            is_numeric = bool(are_numbers(present).all())
         if is_numeric:
             key_of = dict(zip(cells, table.numbers(column).tolist(), strict=True))
         else:
@@ -53,9 +60,8 @@ class Categories:
             key_of = {cell: whole.get(key, key) for cell, key in key_of.items()}
         spellings: dict[Any, list[str]] = {}
         for cell in present:
-            if (
-                key_of[cell] == key_of[cell]
-            ):  # NaN, from a remark among numbers, differs from itself
+            # NaN, from a remark among numbers, differs from itself.
+            if key_of[cell] == key_of[cell]:
                 spellings.setdefault(key_of[cell], []).append(cell)
         declared = {cell: at for at, cell in enumerate(table.grid.levels.get(column.place, ()))}
         keys = sorted(spellings, key=lambda key: (declared.get(spellings[key][0], 0), key))

@@ -8,7 +8,7 @@ run: .venv/app
 	$(BIN)/streamlit run app.py $(ARGS)
 
 test: .venv/browser
-	$(PYTEST) -n 2 --ignore tests/hosting $(ARGS)
+	$(PYTEST) -n 2 --dist worksteal --ignore tests/hosting $(ARGS)
 
 test-hosting: .venv/browser
 	$(PYTEST) tests/hosting $(ARGS)

@@ -433,3 +433,10 @@ def test_a_coded_category_keeps_a_level_that_is_no_number(read):
 
 def test_a_slip_in_the_first_row_is_no_header_after_a_blank_line_either(read):
     assert read("size,result\n\n#DIV/0!,no\n1,no\n2,yes\n3,yes\n4,no\n").input_names == ("size",)
+
+
+def test_numbered_classes_beside_a_total_of_marks_are_no_counts(read):
+    rows = [["total", "class"], *([300 + 7 * i, i % 3 + 1] for i in range(30))]
+    assert read(lines(",", rows)).classes == (1, 2, 3)
+    with pytest.raises(InputError, match="look like counts"):
+        read(lines(",", [["dose", "n", "died"], *([i / 2, 5, i % 4] for i in range(30))]))

@@ -66,7 +66,8 @@ let restoring;
 function previewWords(words) {
   const nodes = document.querySelectorAll('.st-key-view .stHtml > [class^="lp-"]');
   const fits = words?.length === nodes.length && nodes.length > 0;
-  html.dataset.preview = words ? (fits ? "words" : "picture") : "";
+  const preview = words ? (fits ? "words" : "picture") : "";
+  if (html.dataset.preview !== preview) html.dataset.preview = preview; // it restyles the whole page
   clearTimeout(restoring);
   if (!words) restoring = setTimeout(restoreWords, 300);
   for (const [place, node] of fits ? nodes.entries() : []) {

@@ -15,14 +15,16 @@ from playground.text import LANGUAGES, text
 _FOLDER = Path(__file__).parent
 # Each one's module and width. They are loaded when opened, so the file readers are too.
 _DIALOGS = {"lessons": ("lesson", 760), "share": ("share", 760), "upload": ("upload", 960)}
+# Streamlit and the stage measure everything in the root's type, so this enlarges it all.
+_LARGE = "html:root { font-size: clamp(15px, min(1.52vw, 2.7vh), 32px); }"
 
 
 @cache
-def _style() -> str:
+def _style(is_large: bool) -> str:
     sheets = (
         (_FOLDER / name).read_text(encoding="utf-8") for name in ("page.css", "streamlit.css")
     )
-    return f"<style>{''.join(sheets)}</style>"
+    return f"<style>{''.join(sheets)}{_LARGE * is_large}</style>"
 
 
 def main() -> None:
@@ -32,7 +34,7 @@ def main() -> None:
     # A whole page may mount the stage anew, so it needs its scene. The stage then asks again.
     state = session.apply(lambda now: now.updated(asking=None, is_page_due=False))
     st.set_page_config(text("page.title"), _FOLDER / "icon.svg", layout="wide")
-    st.html(_style())
+    st.html(_style(state.presenter))
     is_bare = state.shown_controls is None and state.presenter
     is_bare = is_bare or (not state.lesson and state.controls in ((), ("view",)))
     mode = "lesson" if state.lesson else "bare" if is_bare else "play"

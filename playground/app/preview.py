@@ -54,7 +54,7 @@ class Preview:
         name: str,
     ) -> None:
         self.table, self.choices, self.change, self.latest = table, choices, change, latest
-        self.name = f"{name}-{id(table):x}"
+        self.name = f"{name}-{hash((choices.sheet, choices.header, choices.decimal))}"
         self.roles = Roles(table, choices)
 
     def show(self) -> None:

@@ -42,25 +42,22 @@ export class Captions {
   show(scene, theme) {
     const { part } = this;
     this.changing = [];
-    const live = (words, node) => {
-      this.changing.push([node, words]);
-      return node;
-    };
-    part("legend").replaceChildren(
-      ...scene.legend.map((entry) =>
-        element("li", "", swatch(entry, theme), live(entry.text, element("span", ""))),
-      ),
-    );
-    part("readouts").replaceChildren(
-      ...(scene.readouts ?? []).map(({ name, label, values, test }) => {
-        const value = live(values, element("b", ""));
-        value.dataset.testid = name;
-        const tested = test
-          ? [element("small", "", `${scene.labels.test} `, live(test, element("span", "")))]
-          : [];
-        return element("div", "", element("span", "", label), value, ...tested);
-      }),
-    );
+    const live = (words, node) => this.changing.push([node, words]);
+    // From one picture to the next it is mostly the words that change, so their nodes are kept.
+    const readouts = scene.readouts ?? [];
+    const shape = JSON.stringify([
+      scene.legend.map((entry) => ({ ...entry, text: "" })),
+      readouts.map(({ name, label, test }) => [name, label, Boolean(test)]),
+      [theme.dark, theme.zoom, devicePixelRatio],
+    ]);
+    if (shape !== this.shape) this.build(scene, readouts, theme);
+    this.shape = shape;
+    scene.legend.forEach(({ text }, i) => live(text, part("legend").children[i].lastChild));
+    readouts.forEach(({ values, test }, i) => {
+      const [, value, tested] = part("readouts").children[i].children;
+      live(values, value);
+      if (test) live(test, tested.lastChild);
+    });
     live(scene.formula, part("formula"));
     live(scene.probe, part("probe"));
     for (const name of ["headline", "status", "summary"]) setText(part(name), scene[name] ?? "");
@@ -69,6 +66,20 @@ export class Captions {
     const longest = (scene.formula ?? []).reduce((a, b) => (b.length > a.length ? b : a), "");
     part("formula").parentElement.dataset.longest = longest;
     this.frame = null;
+  }
+
+  build({ legend, labels }, readouts, theme) {
+    this.part("legend").replaceChildren(
+      ...legend.map((entry) => element("li", "", swatch(entry, theme), element("span", ""))),
+    );
+    this.part("readouts").replaceChildren(
+      ...readouts.map(({ name, label, test }) => {
+        const value = element("b", "");
+        value.dataset.testid = name;
+        const tested = test ? [element("small", "", `${labels.test} `, element("span", ""))] : [];
+        return element("div", "", element("span", "", label), value, ...tested);
+      }),
+    );
   }
 
   moveTo(frame) {

@@ -19,8 +19,9 @@ export class Layout {
     Object.assign(root.dataset, { layout, room: use, whole: room.share === 1 });
     root.style.setProperty("--rows", room.rows);
     root.style.setProperty("--share", room.share);
-    for (const node of ["verdict", "legend", "numbers"].map(part))
-      node.style.minHeight = isHeld ? `${node.getBoundingClientRect().height}px` : "";
+    const nodes = ["verdict", "legend", "numbers"].map(part);
+    const heights = nodes.map((node) => (isHeld ? `${node.getBoundingClientRect().height}px` : ""));
+    nodes.forEach((node, i) => (node.style.minHeight = heights[i]));
   }
 
   measure() {

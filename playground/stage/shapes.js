@@ -98,10 +98,13 @@ export function stamp(context, image, x, y) {
   context.drawImage(image, snap(x), snap(y), size, size);
 }
 
+// Gives an empty canvas. One of the same size is only cleared, since new pixels are slow to get.
 export function sizeCanvas(canvas, width, height) {
-  canvas.width = Math.round(width * devicePixelRatio);
-  canvas.height = Math.round(height * devicePixelRatio);
+  const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
   const context = canvas.getContext("2d");
-  context.scale(devicePixelRatio, devicePixelRatio);
+  if (canvas.width !== across || canvas.height !== down)
+    Object.assign(canvas, { width: across, height: down });
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.clearRect(0, 0, width, height);
   return context;
 }

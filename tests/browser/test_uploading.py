@@ -226,3 +226,10 @@ def test_pasted_rows_replace_a_file_and_an_empty_sheet_keeps_the_picker(visit):
     app.widget("table_text").locator("textarea").fill(lines("\t", [HEADER, *ROWS[:4]]))
     app.page.keyboard.press("Control+Enter")
     expect(app.page.get_by_role("dialog")).to_contain_text("Pasted rows. Rows used: 4 of 4")
+
+
+def test_a_card_can_be_changed_back_and_forth(visit):
+    app = sample(visit(), "clean.csv")
+    for role, inputs in [("Unused", 1), ("Input", 2), ("Unused", 1), ("Input", 2)]:
+        assert f"Inputs: {inputs}." in said(choose(app, "Role", "exam", role))
+        assert app.page.get_by_role("combobox", name="Role of exam").input_value() == role

@@ -145,6 +145,8 @@ class Roles:
             is_named = bool(_TRIALS_NAME.fullmatch(column.name))
             if column is not label and column.is_numeric and (is_named or rarely_repeat):
                 trials = table.numbers(column)[rows]
-                if ((trials >= successes) & (trials % 1 == 0)).all():
+                # Beside a few small class numbers, a large total is more likely a sum of marks.
+                is_sum = not rarely_repeat and 20 * successes.sum() < trials.sum()
+                if ((trials >= successes) & (trials % 1 == 0)).all() and not is_sum:
                     spreads[column] = not is_named, trials.std() / trials.mean()
         return min(spreads, key=spreads.__getitem__, default=None)

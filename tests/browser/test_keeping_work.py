@@ -30,7 +30,10 @@ def test_a_second_large_drawing_leaves_the_first_at_its_address(visit):
     assert "draft=" in first != second
     app.page.go_back()
     expect(app.stage).to_have_attribute("data-points", "900")
-    assert (app.open(second).data("points"), app.open(first).data("points")) == ("1200", "900")
+    assert (app.settle().open(second).data("points"), app.open(first).data("points")) == (
+        "1200",
+        "900",
+    )
 
 
 def test_full_storage_drops_a_drawings_old_versions_before_another_drawing(visit):

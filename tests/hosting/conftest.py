@@ -1,1 +1,1 @@
-from tests.browser.conftest import browser  # noqa: F401
+from tests.browser.conftest import browser, chromium, playwright  # noqa: F401

@@ -56,11 +56,11 @@ def test_a_held_sliders_picture_is_the_one_that_letting_go_gives(experiment, dat
     assert picture["scene"]["costs"] == scene["costs"][-1:]
 
 
-def test_a_sweep_answers_the_first_value_even_while_another_visitor_works_ahead():
+def test_a_busy_server_answers_a_sweeps_first_value_and_no_more(monkeypatch):
     session = visit("dataset=blobs&by_hand=true&start=0_1_1")
     offered(session, "start")
-    with sweeps._WORKING_AHEAD:
-        contents, pictures = sweep(session, "theta0", [1, 2, 3])
+    monkeypatch.setattr(sweeps, "_others_work", iter(range(9)).__next__)
+    contents, pictures = sweep(session, "theta0", [1, 2, 3])
     assert (contents["values"], contents["isSlow"]) == ((1,), True)
     assert pictures[0]["scene"]["formula"] == ["h = σ(1 + 1\u00a0x₁ + 1\u00a0x₂)"]
 

@@ -1,6 +1,5 @@
 """The picture for each value of a slider that is being held. None of them changes the state."""
 
-import threading
 import time
 from dataclasses import replace
 
@@ -18,31 +17,30 @@ from playground.views import open_view
 # The clock decides only how many pictures go in one answer, never what is in them.
 SHORTEST, LONGEST = 0.04, 0.3  # seconds of work for one; between them, as long as its trip takes
 SLOW_SECONDS = 0.25  # for one picture; the stage then asks for none that it may not need
-# When a class drags at once, one visitor at a time gets pictures that may never be shown.
-_WORKING_AHEAD = threading.Lock()
+BUSY_SECONDS = 0.01  # of other visitors' work meanwhile, after which nothing more is made ahead
+
+
+def _others_work() -> float:
+    return time.process_time() - time.thread_time()
 
 
 def answer(sweep: Sweep, slider: Slider, results: Results) -> tuple[Json, bytes]:
     """What the answer holds, and its pictures: those wanted first, as many as there is time for."""
     pictures: list[Json | None] = []
-    start, may_work_ahead = time.monotonic(), _WORKING_AHEAD.acquire(blocking=False)
-    allowed = min(max(SHORTEST, sweep.trip), LONGEST) if may_work_ahead else 0
-    try:
-        for value in sweep.values:
-            pictures.append(_picture(slider, value, replace(results, rest=sweep.step)))
-            # The first is where the slider stands, so its run is the one worth keeping.
-            results = replace(results, cache=results.cache.copy())
-            if time.monotonic() - start >= allowed:
-                break
-    finally:
-        if may_work_ahead:
-            _WORKING_AHEAD.release()
+    start, others, is_busy = time.monotonic(), _others_work(), False
+    for value in sweep.values:
+        pictures.append(_picture(slider, value, replace(results, rest=sweep.step)))
+        # The first is where the slider stands, so its run is the one worth keeping.
+        results = replace(results, cache=results.cache.copy())
+        is_busy = _others_work() - others > BUSY_SECONDS
+        if is_busy or time.monotonic() - start >= min(max(SHORTEST, sweep.trip), LONGEST):
+            break
     seconds = time.monotonic() - start
     contents = {
         "gesture": sweep.gesture,
         "values": sweep.values[: len(pictures)],
         "seconds": seconds,
-        "isSlow": not may_work_ahead or seconds > SLOW_SECONDS * len(pictures),
+        "isSlow": is_busy or seconds > SLOW_SECONDS * len(pictures),
     }
     return contents, pack({"pictures": pictures})
 

@@ -27,8 +27,11 @@ class Number:
         is_number = isinstance(value, Real) and not isinstance(value, bool)
         if is_number and self.low <= value <= self.high and not (self.whole and value % 1):
             return int(value) if self.whole else float(value)
+        raise RefusedError(self.expected("{:,.10g}".format))
+
+    def expected(self, write: Callable[[float], str]) -> str:
         kind = "expected.whole" if self.whole else "expected.number"
-        raise RefusedError(text(kind, low=f"{self.low:,.10g}", high=f"{self.high:,.10g}"))
+        return text(kind, low=write(self.low), high=write(self.high))
 
 
 def whole(low: int, high: int) -> Number:

@@ -79,12 +79,7 @@ class Slider(Input):
             return self.changes(self.rule(value) if self.rule else value, settings)
         except RefusedError:
             assert self.rule
-            write, key = (
-                self.write or partial(number, digits=12),
-                "whole" if self.rule.whole else "number",
-            )
-            low, high = write(self.rule.low), write(self.rule.high)
-            expected = text(f"expected.{key}", low=low, high=high)
+            expected = self.rule.expected(self.write or partial(number, digits=12))
             raise InputError.of("slider", name=self.label, expected=expected) from None
 
 

@@ -125,7 +125,7 @@ def _in_words(results: Results, playback: Playback, steps: Array, has_boundary: 
         model=model_name(results.settings),
         count=len(sample.data),
         classes=", ".join(names),
-        accuracy=percent(1 - playback.end.training_errors[0] / (~run.is_test).sum()),
+        accuracy=percent(1 - playback.end.training_errors[-1] / (~run.is_test).sum()),
         cost=number(run.costs[-1]),
     )
     return {

@@ -15,7 +15,7 @@ def headline(results: Results, end: Playback, editable: bool) -> str:
     line, undisturbed, sample = results.baseline, results.baseline_before, results.sample
     if not (line and undisturbed and results.has_outlier):
         return ""
-    now, before, ours = int(line.wrong.sum()), int(undisturbed.wrong.sum()), int(end.errors[0])
+    now, before, ours = int(line.wrong.sum()), int(undisturbed.wrong.sum()), int(end.errors[-1])
     values = {"now": now, "before": before, "ours": ours, "model": model_name(results.settings)}
     is_outlier = sample.ids == OUTLIER_ID
     point, others = sample.data.points[is_outlier], sample.data.points[~is_outlier]

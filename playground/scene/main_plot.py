@@ -158,8 +158,8 @@ class MainPlot:
         self._key(BOUNDARY, name)
 
     def _is_divided(self, playback: Playback) -> bool:
-        """Does it tell any two places apart?"""
-        z = playback.scores(self.plane.grid(12)[0])[0]
+        """Does the last frame tell any two places apart?"""
+        z = playback.scores(self.plane.grid(12)[0], last_only=True)[0]
         # Descent towards θ = 0 stops a little short of it, which is no boundary either.
         run = playback.run
         has_residue = (

@@ -68,11 +68,7 @@ class Plane:
     @cached_property
     def _rest(self) -> Array:
         sample = self.sample
-        rest = (
-            sample.data.points.mean(axis=0)
-            if sample.inputs > len(self.axes)
-            else np.zeros(sample.inputs)
-        )
+        rest = sample.data.points.mean(axis=0) if sample.inputs > 2 else np.zeros(sample.inputs)
         if self.level:
             category, k = self.level
             rest[category.places] = np.arange(1, len(category.levels)) == k

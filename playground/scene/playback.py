@@ -41,8 +41,11 @@ class Playback:
         self.run, self.threshold = run, threshold
         self.steps = np.minimum(steps, run.steps)
 
-    @cached_property
+    @property
     def end(self) -> "Playback":
+        """One whose last frame is the run's last step, which a still's need not be."""
+        if self.steps[-1] == self.run.steps:
+            return self
         return Playback(self.run, np.array([self.run.steps]), self.threshold)
 
     def scores(self, points: Array, last_only: bool = False) -> Array:

@@ -49,8 +49,9 @@ def visit(browser, server):
         return apps[-1].open(query)
 
     yield visit
-    # Firefox closes the socket of a page that is being left before it stops that page's timers.
-    faults = [fault for app in apps for fault in app.faults if "when disconnected" not in fault]
+    faults = [fault for app in apps for fault in app.faults]
+    if browser.browser_type.name == "firefox":  # it closes a page's socket before its timers
+        faults = [fault for fault in faults if "when disconnected" not in fault]
     for app in apps:
         app.page.context.close()
     assert "Traceback" not in server.log()[logged:], server.log()[logged:]

@@ -125,7 +125,9 @@ class App:
                     const app = document.querySelector('[data-testid="stApp"]');
                     const running = app.dataset.testScriptState !== "notRunning";
                     const busy = stage.isConnected && stage.ariaBusy === "true";
-                    quiet = running || busy ? 0 : quiet + 1;
+                    // It stands in for a widget whose code Streamlit is still fetching.
+                    const loading = document.querySelector('[data-testid="stSkeleton"]');
+                    quiet = running || busy || loading ? 0 : quiet + 1;
                     if (quiet > 7) done(clearInterval(timer));
                 }, 16);
             })""",

@@ -17,11 +17,15 @@ drawings = st.builds(
     st.lists(st.tuples(ids, coordinates, coordinates, st.integers(0, 5)), max_size=8),
     st.lists(ids, max_size=3),
 )
+FORMULAS = ["log(x1)", "x1/x2", "sqrt(x1+2)", "exp(x1)", "x1-x1"]
 SPECIAL = {
     "drawing": drawings,
     "terms": st.lists(
-        st.sampled_from(["x1", "x2", "x1x1", "x1x2", "sin2", "distance"]), unique=True
+        st.sampled_from(["x1", "x2", "x1x1", "x1x2", "sin2", "distance", *FORMULAS]), unique=True
     ),
+    "formulas": st.lists(st.sampled_from(FORMULAS), unique=True),
+    "case": st.lists(coordinates, max_size=3),
+    "prices": st.tuples(*[st.floats(0, 1e9)] * 2),
     "landmarks": st.lists(st.tuples(coordinates, coordinates), min_size=1, max_size=3),
     "hidden": st.lists(st.integers(1, 3), max_size=2),
     "start": st.lists(coordinates, min_size=2, max_size=3),

@@ -10,7 +10,6 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from playground.controls import CONTROLS
-from playground.elements.inputs import even_stops
 from playground.experiment.results import Results
 from playground.scene.grip import grip, weights_along
 from playground.scene.plane import Plane
@@ -18,6 +17,7 @@ from playground.scene.playback import Playback
 from playground.session import sweeps
 from playground.session.session import Session
 from playground.session.state import State
+from playground.text.numbers import even_stops
 from tests.strategies import experiments
 from tests.test_session import batch, offered, visit
 

@@ -124,7 +124,7 @@ def test_events_count_once_however_they_are_batched_and_repeated(events, data):
         assert getattr(often.state, name) == getattr(once.state, name)
 
 
-KINDS = ["edit", "start", "rest", "recall", "navigate", "set", "sweep", "theme", "other"]
+KINDS = ["edit", "click", "rest", "recall", "navigate", "set", "sweep", "theme", "other"]
 PARTS = ["points", "handles", "ranges", "stroke", "live", "at", "serial", "step", "query", "number"]
 PARTS += ["line", "name", "value", "values", "words", "trip", "gesture"]
 

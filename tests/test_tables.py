@@ -134,7 +134,7 @@ def test_too_many_levels_are_named(read):
 
 def test_powers_of_a_0_1_input_are_not_added():
     run = train(read_dataset(INPUTS / "three-levels.csv"), degree=3, l2=1)
-    names = " ".join(term.name for term in run.features.terms)
+    names = " ".join(term.name() for term in run.features.terms)
     assert names == "x₁ x₂ x₃ x₁² x₁x₂ x₁x₃ x₁³ x₁²x₂ x₁²x₃"
     assert len(train(read_dataset(INPUTS / "label-first.csv"), degree=2, l2=1).theta) == 9
 

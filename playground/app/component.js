@@ -65,7 +65,8 @@ let restoring;
 
 function previewWords(words) {
   const nodes = document.querySelectorAll('.st-key-view .stHtml > [class^="lp-"]');
-  const fits = words?.length === nodes.length && nodes.length > 0;
+  const isLike = (node, place) => words[place].includes(`class="${node.className}"`);
+  const fits = words?.length === nodes.length && nodes.length > 0 && [...nodes].every(isLike);
   const preview = words ? (fits ? "words" : "picture") : "";
   if (html.dataset.preview !== preview) html.dataset.preview = preview; // it restyles the whole page
   clearTimeout(restoring);

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from playground.app import visitor
@@ -28,7 +29,8 @@ def training_bar(page: Page) -> None:
         with options, st.container(width=280, gap="xsmall"):
             if not page.state.settings.by_hand:
                 page.controls("start")
-            page.controls("loss", "steps", "batch_size", "scale", "show_points")
+            page.controls("loss", "steps", "batch_size", "scale")
+            page.controls(*["class_weight"] * (not _is_lopsided(page)), "show_points")
             page.controls(*["weights_seed"] * (not page.state.settings.layers))
             page.show(display.probe_switch.elements(page.results))
 
@@ -50,7 +52,8 @@ def side(page: Page) -> None:
         page.controls("probe")
     _data(page)
     with st.container(gap="xsmall"):
-        page.controls("baseline", *["outlier"] * _has_line(settings), "slice")
+        page.controls("baseline", *["outlier"] * _has_line(settings))
+        page.controls(*["class_weight"] * _is_lopsided(page), "slice")
     say(text("setting.terms"), "heading")
     with st.container(gap="xsmall"):
         page.controls("terms", "degree", "landmarks")
@@ -64,6 +67,12 @@ def _has_line(settings: Settings) -> bool:
     return bool(settings.baseline or settings.chosen_model.is_regression or settings.outlier)
 
 
+def _is_lopsided(page: Page) -> bool:
+    """Is some class rare enough for its weight to be worth a place in sight?"""
+    counts = np.bincount(page.results.sample.data.y, minlength=1)
+    return bool(counts.max() > 3 * counts.min())
+
+
 def _is_unfolded(page: Page, name: str) -> bool:
     """If not, a button that unfolds it stands in its place."""
     if name not in page.state.unfolded:
@@ -73,6 +82,7 @@ def _is_unfolded(page: Page, name: str) -> bool:
 
 
 def _models(page: Page) -> None:
+    page.controls("formula")
     page.controls(
         "model", "hidden", "activation", *["weights_seed"] * bool(page.state.settings.layers)
     )

@@ -14,6 +14,7 @@ from playground.elements.content import (
     Code,
     Columns,
     Element,
+    IntervalTable,
     Popover,
     Row,
     Tabs,
@@ -31,6 +32,7 @@ from playground.elements.inputs import (
     PointTable,
     Segments,
     Slider,
+    TextBox,
     Toggle,
 )
 from playground.elements.markup import markup
@@ -112,7 +114,7 @@ class Page:
 
     def _chart(self, chart: Chart) -> None:
         st.plotly_chart(
-            chart.figure,
+            chart.drawn(),
             key=f"chart-{chart.name}",
             config=PLOT_CONFIG,
             height="stretch",
@@ -134,6 +136,15 @@ class Page:
             step=shown.step,
             format=shown.format,
             required=True,
+            **self._common(shown),
+        )
+
+    def _text_box(self, shown: TextBox) -> None:
+        st.text_input(
+            value=shown.value,
+            placeholder=shown.example,
+            disabled=not shown.is_enabled,
+            autocomplete="off",
             **self._common(shown),
         )
 
@@ -177,6 +188,8 @@ class Page:
 _RENDERERS: dict[type, Callable[[Page, Any], object]] = {
     Text: lambda _, shown: write(shown),
     TextTable: lambda _, shown: write(shown),
+    IntervalTable: lambda _, shown: write(shown),
+    TextBox: Page._text_box,
     Code: lambda _, shown: st.code(shown.source, wrap_lines=True),
     Chart: Page._chart,
     Row: Page._row,

@@ -1,6 +1,6 @@
 """Every control by name. The page, lessons and teachers' links all pick from this table."""
 
-from playground.controls import data, display, features, training, views, weights
+from playground.controls import data, display, features, formulas, training, views, weights
 from playground.controls.control import Control
 from playground.training.models import PENALTIES
 
@@ -14,6 +14,7 @@ CONTROLS: dict[str, Control] = {
     "baseline": data.baseline,
     "outlier": data.outlier,
     "terms": features.terms,
+    "formula": formulas.formula,
     "degree": features.degree,
     "landmarks": features.landmarks,
     "hidden": features.hidden,
@@ -23,6 +24,7 @@ CONTROLS: dict[str, Control] = {
     "optimizer": training.optimizer,
     "learning_rate": training.learning_rate,
     **{name: training.strength(name) for name in PENALTIES},
+    "class_weight": training.class_weight,
     "steps": training.steps,
     "batch_size": training.batch_size,
     "scale": training.scale,

@@ -7,20 +7,11 @@ from playground.controls.control import control
 from playground.data import gallery
 from playground.data.drawing import Drawing
 from playground.elements.content import Element
-from playground.elements.inputs import (
-    NumberBox,
-    Pills,
-    Slider,
-    Toggle,
-    action,
-    even_stops,
-    for_setting,
-    slider,
-)
+from playground.elements.inputs import NumberBox, Pills, Slider, Toggle, action, for_setting, slider
 from playground.experiment.results import Results
 from playground.scene.names import dataset_name
 from playground.text import text
-from playground.text.numbers import percent
+from playground.text.numbers import even_stops, percent
 from playground.training.settings import Settings, bounds
 
 FIRST_ROWS = 10  # datasets in view before "More"

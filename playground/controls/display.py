@@ -3,13 +3,13 @@
 from playground.controls.control import control
 from playground.data.gallery import BEST_AXES
 from playground.elements.content import Element
-from playground.elements.inputs import Dropdown, Slider, Toggle, even_stops, for_setting, sets_item
+from playground.elements.inputs import Dropdown, Slider, Toggle, for_setting, sets_item
 from playground.experiment.results import Results
 from playground.learn.features import symbol
 from playground.scene.names import level_name
 from playground.scene.plane import Plane
 from playground.text import text
-from playground.text.numbers import decimals
+from playground.text.numbers import decimals, even_stops
 from playground.training.settings import Settings
 
 NO_AXIS = -1

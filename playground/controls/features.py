@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from playground import limits
-from playground.controls import thumbnails
+from playground.controls import formulas, thumbnails
 from playground.controls.control import control, uses
 from playground.elements.content import Columns, Element, Popover, Row
 from playground.elements.inputs import (
@@ -40,8 +40,13 @@ def _place(ranges: Array, across: float, up: float) -> list[float]:
     ]
 
 
-@control(lambda results: usable_terms(results.sample.data.groups))
-def terms(results: Results) -> Element:
+@control(lambda results: usable_terms(results.sample.data.groups) or formulas.has_formulas(results))
+def terms(results: Results) -> list[Element]:
+    named = [_named_terms(results)] if usable_terms(results.sample.data.groups) else []
+    return named + formulas.picker(results)
+
+
+def _named_terms(results: Results) -> Element:
     """Greyed under a polynomial, since hiding them would move its slider."""
     names, ranges = usable_terms(results.sample.data.groups), results.sample.ranges
     is_used = results.settings.uses("terms")
@@ -60,7 +65,7 @@ def terms(results: Results) -> Element:
         text("setting.terms"),
         frozenset(names).intersection(results.settings.terms if is_used else ()),
         changes,
-        {name: TERMS[name].name if name in TERMS else text("setting.distance") for name in names},
+        {name: TERMS[name].name() if name in TERMS else text("setting.distance") for name in names},
         "many",
         [thumbnails.of_term(name) for name in names],
         is_used,

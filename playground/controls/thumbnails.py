@@ -10,11 +10,13 @@ from PIL import Image, ImageColor, ImageDraw
 from playground.errors import InputError
 from playground.experiment import sample as samples
 from playground.experiment.changes import opening
-from playground.learn.features import TERMS, Distance
+from playground.learn import Array
+from playground.learn.features import TERMS, Distance, Term
 from playground.scene.palette import color
 from playground.scene.plane import lattice
 
 SIZE = 96
+CELLS = 16  # along each side of a feature's picture
 
 
 def _address(image: Image.Image) -> str:
@@ -53,10 +55,28 @@ def of_sample(sample: samples.Sample) -> str:
 
 @lru_cache(maxsize=16)
 def of_term(name: str) -> str:
-    side = 16
     term = TERMS.get(name, Distance(1, (0.0, 0.0)))
-    values = term(lattice(np.array([[-5, 5], [5, -5]]), side)).reshape(side, side)
-    tint = values / np.abs(values).max()
+    values = term(lattice(np.array([[-5, 5], [5, -5]]), CELLS))
+    return _tinted(values / np.abs(values).max())
+
+
+def of_formula(term: Term, sample: samples.Sample) -> str:
+    """Over the data's ranges, and by rank, since a formula may have poles."""
+    if max(term.inputs) >= sample.inputs:
+        return ""
+    axes = [*(range(sample.inputs) if sample.inputs <= 2 else term.inputs[:2])]
+    points = np.tile(sample.ranges.mean(axis=1), (CELLS**2, 1))
+    across, up = sample.ranges[[axes[0], axes[-1]]]
+    points[:, axes] = lattice(np.array([across, up[::-1]]), CELLS)[:, : len(axes)]
+    values = term(points)
+    known = np.unique(values[np.isfinite(values)])
+    ranks = np.searchsorted(known, values) / max(len(known) - 1, 1)
+    return _tinted(np.where(np.isfinite(values), 2 * ranks - 1, 0))
+
+
+def _tinted(values: Array) -> str:
+    """From −1 to 1, row by row from the top."""
+    tint = values.reshape(CELLS, CELLS)
     below, above = (ImageColor.getrgb(color(f"class{slot}")) for slot in (0, 1))
     pixels = np.dstack([np.where(tint[..., None] > 0, above, below), 220 * np.abs(tint)])
     return _address(Image.fromarray(pixels.astype(np.uint8)))

@@ -13,13 +13,13 @@ from playground.elements.inputs import (
     Toggle,
     for_setting,
     labelled,
-    log_stops,
     slider,
 )
 from playground.experiment.results import Results
 from playground.learn.generative import Bernoulli
 from playground.learn.optimizers import OPTIMIZERS
 from playground.text import text
+from playground.text.numbers import log_stops
 from playground.training.models import LOSSES, MODELS
 from playground.training.settings import CLOSED_FORM, Settings, bounds
 
@@ -42,8 +42,8 @@ def loss(results: Results) -> Element:
 def optimizer(results: Results) -> Element:
     settings = results.settings
     # A link may ask for a closed form that the model lacks; the list must then show what it asked.
-    has_closed_form = settings.chosen_model.has_closed_form or settings.optimizer == CLOSED_FORM
-    names = [*OPTIMIZERS, *[CLOSED_FORM] * has_closed_form]
+    has_closed_form = settings.chosen_model.has_closed_form and not settings.has_corners
+    names = [*OPTIMIZERS, *[CLOSED_FORM] * (has_closed_form or settings.optimizer == CLOSED_FORM)]
     return Dropdown(*for_setting("optimizer", settings), labelled("optimizer", names))
 
 
@@ -55,6 +55,17 @@ def learning_rate(results: Results) -> Element:
 def strength(name: str) -> Control:
     """For the penalty whose strength is this setting."""
     return control(uses(name))(lambda results: slider(name, results.settings, STRENGTHS))
+
+
+@control(uses("class_weight"))
+def class_weight(results: Results) -> Element:
+    return Toggle(
+        "class_weight",
+        text("setting.class_weight"),
+        results.settings.is_balanced,
+        lambda is_on, _: {"class_weight": "balanced" if is_on else ""},
+        help=text("help.class_weight"),
+    )
 
 
 @control(uses("steps"))

@@ -10,9 +10,10 @@ from playground.controls.control import control
 from playground.controls.data import next_seed
 from playground.data.drawing import COORDINATE
 from playground.elements.content import Element
-from playground.elements.inputs import Slider, action, even_stops, sets_item
+from playground.elements.inputs import Slider, action, sets_item
 from playground.experiment.results import Results
 from playground.scene.names import term_names, weight_names
+from playground.text.numbers import even_stops
 from playground.training.run import Run
 
 

@@ -44,6 +44,9 @@ class Category(NamedTuple):
     def places(self) -> range:
         return range(self.first, self.first + len(self.levels) - 1)
 
+    def inputs_for(self, level: int | np.integer) -> Array:
+        return np.arange(1, len(self.levels)) == level
+
     def codes(self, points: Array) -> Array:
         """Each point's place in `levels`."""
         is_on = points[:, self.places] > 0.5
@@ -126,6 +129,10 @@ class Dataset:
             raise InputError.of("one_class", name=brief(data.classes[0]))
         data.counts = counts
         return data
+
+    def without(self, rows: Array) -> tuple[Array, Array]:
+        """The other rows of `points` and of `y`. Most often that is all, which needs no copy."""
+        return (self.points[~rows], self.y[~rows]) if rows.any() else (self.points, self.y)
 
     def __len__(self) -> int:
         return len(self.points)

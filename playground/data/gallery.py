@@ -74,6 +74,14 @@ BUILT_IN = {
         3,
         noise=0.6,
     ),
+    "rare": _synthetic(
+        clusters([(0.6, 0.6), *[(-0.3, -0.3)] * 19], [1, *[0] * 19]),
+        4,
+        samples=2000,
+        noise=1.0,
+        test_fraction=0.5,
+        **_EXACT,
+    ),
 }
 _OWN_DATA = Entry(None, {**_EXACT, "slice": BEST_AXES})
 _CLEAN = frozenset(BUILT_IN)  # our own files need no reader, so the first picture loads none

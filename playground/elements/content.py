@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-TextKind = Literal["note", "heading", "credit", "place", "cells", "verdict", "success", "fault"]
+TextKind = Literal[
+    "note", "heading", "credit", "place", "cells", "reading", "verdict", "success", "fault"
+]
 
 
 class Element:
@@ -25,6 +27,15 @@ class TextTable(Element):
 
 
 @dataclass(frozen=True)
+class IntervalTable(TextTable):
+    """Each row ends in its interval, drawn. Places run from 0 to 1 across that last column."""
+
+    intervals: Sequence[Sequence[float]]  # the low end, the estimate and the high end
+    mark: tuple[float, str]  # a line through all rows, and its name
+    chosen: int  # the row that stands out
+
+
+@dataclass(frozen=True)
 class Code(Element):
     source: str
 
@@ -33,7 +44,10 @@ class Code(Element):
 class Chart(Element):
     name: str
     description: str  # for those who cannot see it
-    figure: Any  # anything that Plotly takes for one
+    figure: Any  # anything that Plotly takes for one, or a function that makes it when needed
+
+    def drawn(self) -> Any:
+        return self.figure() if callable(self.figure) else self.figure
 
 
 @dataclass(frozen=True)
@@ -43,7 +57,7 @@ class Row(Element):
     children: Sequence[Element]
     name: str | None = None  # for the style sheet
     gap: Literal["xsmall", "small"] = "small"
-    align: Literal["top", "center"] = "top"
+    align: Literal["top", "center", "bottom"] = "top"
     wraps: bool = True
 
 

@@ -1,6 +1,5 @@
 """An input shows a value and says what another would change. It holds no value of its own."""
 
-import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
@@ -32,10 +31,30 @@ class Input(Element):
         """The values on offer, as they are written."""
         return None
 
+    def value_beside(self, entered: Any) -> Any:
+        """What its widget should hold, if it holds `entered` now."""
+        return self.value
+
 
 @dataclass(frozen=True)
 class Toggle(Input):
     pass
+
+
+@dataclass(frozen=True)
+class TextBox(Input):
+    """Words that were refused stay in it, to be mended, until what it is `about` changes."""
+
+    about: Hashable
+    example: str
+    is_enabled: bool = True
+
+    @property
+    def range(self) -> Hashable:
+        return self.about
+
+    def value_beside(self, entered: Any) -> Any:
+        return entered
 
 
 @dataclass(frozen=True)
@@ -150,21 +169,6 @@ def labelled(name: str, options: Iterable[str]) -> dict[str, str]:
 
 def slider(name: str, settings: Settings, stops: Collection[float], **more: Any) -> Slider:
     return Slider(*for_setting(name, settings), stops, rule=bounds(name), **more)
-
-
-def even_stops(low: float, high: float, most: int = 200) -> list[float]:
-    """Round numbers from low to high, as close together as `most` gaps allow."""
-    power = math.floor(math.log10((high - low) / most))
-    lead = next(n for n in (1, 2, 5, 10) if (high - low) / (n * 10.0**power) <= most + 1e-6)
-    first, last = (end / (lead * 10.0**power) for end in (low, high))
-    counts = range(math.ceil(first - 1e-6), math.floor(last + 1e-6) + 1)
-    return [float(f"{count * lead}e{power}") for count in counts]
-
-
-def log_stops(lowest_power: int, highest_power: int) -> list[float]:
-    """Six round numbers to each power of ten."""
-    powers, leads = range(lowest_power, highest_power), (1, 1.5, 2, 3, 5, 7)
-    return [*(float(f"{lead}e{power}") for power in powers for lead in leads), 10.0**highest_power]
 
 
 def action(name: str, changes: Callable[[Settings], Mapping[str, Any]]) -> Button:

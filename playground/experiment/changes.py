@@ -11,12 +11,16 @@ from playground.errors import InputError
 from playground.experiment import sample as samples
 from playground.learn.features import Groups
 from playground.learn.optimizers import OPTIMIZERS
-from playground.training.design import chosen_terms, usable_terms
+from playground.training.design import chosen_terms
 from playground.training.settings import CLOSED_FORM, FIELDS, Settings
+from playground.training.terms import has_typed
 
 # A start is one number per weight, so it means nothing once any of these has changed.
 _SHAPE = {"dataset", "terms", "degree", "hidden", "model"}
 _FEATURES = {"terms", "degree", "landmarks"}
+_ABOUT_THE_INPUTS = (
+    "landmarks", "probe", "focus", "point", "slice", "level", "formulas", "case", "weight",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -62,17 +66,8 @@ def _carried(old: Settings, new: Settings, groups: Groups) -> list[float]:
     """The old start for the new features: each that stays keeps its weights, and the rest get 0."""
 
     def names(settings: Settings) -> list[str]:
-        is_bare = (
-            settings.degree == 1
-            and len(groups) <= 2
-            and not {*usable_terms(groups)} & {*settings.terms}
-        )
-        chosen = (
-            ()
-            if is_bare
-            else chosen_terms(groups, settings.degree, settings.terms, settings.landmarks)
-        )
-        return ["1", *(term.name for term in chosen)]
+        chosen = chosen_terms(groups, settings.degree, settings.terms, settings.landmarks)
+        return ["1", *(term.name() for term in chosen)]
 
     before, after = names(old), names(new)
     size = old.layers[0] * len(before) if old.layers else len(old.start)
@@ -95,7 +90,7 @@ def change(old: Settings, changes: Mapping[str, Any]) -> Settings:
     if "dataset" in touched:
         before, after = _suggested(old.dataset), _suggested(new.dataset)
         follow = {name: after[name] for name in FIELDS if getattr(old, name) == before[name]}
-        reset = (*old.group("data"), "landmarks", "probe", "focus", "point", "slice", "level")
+        reset = [*old.group("data"), *_ABOUT_THE_INPUTS, *["terms"] * has_typed(old.terms)]
         follow |= {name: after[name] for name in reset}
         if old.layers:
             follow.pop("optimizer", None)
@@ -118,7 +113,7 @@ def change(old: Settings, changes: Mapping[str, Any]) -> Settings:
         suits_networks = optimizer in OPTIMIZERS and OPTIMIZERS[optimizer].suits_networks
         if new.layers and not old.layers and not suits_networks:
             optimizer = "adam"
-        if optimizer == CLOSED_FORM and not new.chosen_model.has_closed_form:
+        if optimizer == CLOSED_FORM and (new.has_corners or not new.chosen_model.has_closed_form):
             optimizer = "newton"
     follow["optimizer"] = optimizer
     if optimizer != old.optimizer and optimizer in OPTIMIZERS:

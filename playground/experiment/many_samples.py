@@ -24,8 +24,8 @@ def accuracies(results: Results) -> Array:
 def _accuracies(results: Results) -> Array:
     kept = results.settings.updated({"hidden": (), "start": (), "by_hand": False, "more": ()})
     kept = kept.updated({"optimizer": "newton", "loss": "cross_entropy", "steps": 25})
-    # The Gaussian has no penalty, so the page hides λ, and its rival must have none either.
-    kept = kept.updated({"scale": True, **dict.fromkeys(kept.strengths, 0.0)})
+    # The Gaussian has no penalty or class weights, so its rival must have none either.
+    kept = kept.updated({"scale": True, "class_weight": "", **dict.fromkeys(kept.strengths, 0.0)})
     entrants = [kept.updated({"model": model}) for model in COMPARED]
     fresh = load(kept.updated({"samples": TEST_POINTS, "seed": 0}))
     count = max(10, min(SAMPLES, 30_000 // (kept.samples * kept.degree)))

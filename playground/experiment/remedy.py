@@ -68,7 +68,9 @@ def _work(run: Run) -> float:
     rows, features = len(run.data), len(run.features.terms)
     work = 1000 + 0.02 * rows * features + 0.001 * rows * features**2
     if run.settings.is_trained:
-        work += run.steps * budget.step_work(run.settings.chosen_optimizer, run.network, rows)
+        work += run.steps * budget.step_work(
+            run.settings.chosen_optimizer, run.network, rows, run.settings.has_corners
+        )
     return work
 
 
@@ -76,7 +78,8 @@ def _error(run: Run, test: bool = False) -> float:
     """The Brier score. Unlike J it means the same for every model, loss and λ."""
     rows = run.is_test == test
     y = targets(run.data.y[rows], len(run.data.classes))
-    return float(np.mean((run.predict_proba(run.data.points[rows]) - y) ** 2))
+    squares = (run.predict_proba(run.data.points[rows]) - y) ** 2
+    return float(np.average(squares.mean(axis=1), weights=run.point_weights[rows]))
 
 
 def _helps(old: Run, new: Run) -> bool:

@@ -1,14 +1,16 @@
 """From inputs to the design matrix X, and from its weights back to the data's own units."""
 
 import math
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
 
 import numpy as np
 
 from playground.learn import Array
+from playground.learn.expressions import Node
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -18,15 +20,18 @@ def symbol(letter: str, number: int) -> str:
     return letter + str(number).translate(SUBSCRIPTS)
 
 
+LETTERS = tuple(symbol("x", j + 1) for j in range(100))
+
+
 @dataclass(frozen=True)
 class Product:
     inputs: tuple[int, ...]  # in rising order: (0, 0, 1) is x₁²x₂
 
-    @property
-    def name(self) -> str:
+    def name(self, names: Sequence[str] = LETTERS) -> str:
         powers = {index: self.inputs.count(index) for index in self.inputs}
-        return "".join(
-            symbol("x", index + 1) + (str(power).translate(SUPERSCRIPTS) if power > 1 else "")
+        is_lettered = all(names[index] == LETTERS[index] for index in powers)
+        return ("" if is_lettered else " × ").join(
+            names[index] + (str(power).translate(SUPERSCRIPTS) if power > 1 else "")
             for index, power in powers.items()
         )
 
@@ -36,30 +41,51 @@ class Product:
 
 @dataclass(frozen=True)
 class Sine:
-    input: int
+    inputs: tuple[int]
 
-    @property
-    def name(self) -> str:
-        return "sin " + symbol("x", self.input + 1)
+    def name(self, names: Sequence[str] = LETTERS) -> str:
+        return "sin " + names[self.inputs[0]]
 
     def __call__(self, points: Array) -> Array:
-        return np.sin(points[:, self.input])
+        return np.sin(points[:, self.inputs[0]])
 
 
 @dataclass(frozen=True)
 class Distance:
     number: int
     landmark: tuple[float, ...]
+    inputs = (0, 1)
 
-    @property
-    def name(self) -> str:
+    def name(self, names: Sequence[str] = LETTERS) -> str:
         return symbol("d", self.number)
 
     def __call__(self, points: Array) -> Array:
         return np.linalg.norm(points - self.landmark[: points.shape[1]], axis=1)
 
 
-Term = Product | Sine | Distance
+@dataclass(frozen=True)
+class Formula:
+    tree: Node
+
+    @property
+    def inputs(self) -> tuple[int, ...]:
+        return tuple(sorted(self.tree.inputs))
+
+    def name(self, names: Sequence[str] = LETTERS) -> str:
+        # Places for the names first, so that only the formula's own signs are made handsome.
+        words = self.tree.written([f"{{{j}}}" for j in range(len(names))])
+        words = re.sub(r"\^(\d+)(?![\d.e])", lambda power: power[1].translate(SUPERSCRIPTS), words)
+        words = re.sub(r"(?<=[^(*/+\-])(?<!\de)([-+])", r" \1 ", words)
+        return words.replace("-", "−").replace("*", "·").format(*names)
+
+    def __call__(self, points: Array) -> Array:
+        """NaN where it is undefined, or too large to work with."""
+        with np.errstate(all="ignore"):
+            values = self.tree(points)
+        return np.where(np.abs(values) <= 1e100, values, np.nan)
+
+
+Term = Product | Sine | Distance | Formula
 
 TERMS: dict[str, Product | Sine] = {
     "x1": Product((0,)),
@@ -67,8 +93,8 @@ TERMS: dict[str, Product | Sine] = {
     "x1x1": Product((0, 0)),
     "x2x2": Product((1, 1)),
     "x1x2": Product((0, 1)),
-    "sin1": Sine(0),
-    "sin2": Sine(1),
+    "sin1": Sine((0,)),
+    "sin2": Sine((1,)),
 }
 
 
@@ -101,8 +127,8 @@ def is_plain(terms: Sequence[Term]) -> bool:
 def movable_inputs(terms: Sequence[Term], inputs: int) -> Array:
     """For each input: are the curves the same wherever its origin is? With x₁² alone, no."""
     products = {term.inputs for term in terms if isinstance(term, Product)} | {()}
-    movable = np.full(inputs, not any(isinstance(term, Distance) for term in terms))
-    movable[[term.input for term in terms if isinstance(term, Sine)]] = False
+    movable = np.ones(inputs, dtype=bool)
+    movable[[j for term in terms if not isinstance(term, Product) for j in term.inputs]] = False
     for factors in products:
         for drop, j in enumerate(factors):
             if factors[:drop] + factors[drop + 1 :] not in products:
@@ -151,6 +177,18 @@ class Features:
             X *= features._inverse_spread
         return features, X
 
+    def without_constants(self, X: Array, keep_weights: bool) -> "Features":
+        """Set to 0 in X the features that never vary, which would take a share of the intercept.
+
+        With `keep_weights`, a weight given to one still counts away from the training points.
+        """
+        is_constant = (X[0] == X).all(axis=0) & (np.arange(X.shape[1]) > 0)
+        if not is_constant.any():
+            return self
+        mean = self.mean + is_constant * X[0] * self.spread
+        X[:, is_constant] = 0
+        return replace(self, mean=mean, spread=np.where(is_constant, keep_weights, self.spread))
+
     @cached_property
     def _inverse_spread(self) -> Array:
         return np.divide(1, self.spread, out=np.zeros_like(self.spread), where=self.spread > 0)
@@ -164,6 +202,11 @@ class Features:
     def plain(self, points: Array) -> Array:
         """1 and the terms, unscaled."""
         return self.expand(points, self.terms)
+
+    def are_undefined(self, points: Array) -> Array:
+        """For each point: does a formula have no value there?"""
+        formulas = [term for term in self.terms if isinstance(term, Formula)]
+        return np.isnan(self.expand(points, formulas).sum(axis=1))
 
     def rescale(self, values: Array) -> Array:
         """X from the terms' plain values, for a picture that has the terms as its axes."""

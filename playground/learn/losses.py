@@ -56,6 +56,18 @@ class Loss(ABC):
         """Its form for classes that exclude each other, where it has a special one."""
         return self
 
+    # These three change nothing unless the classes have weights, as in class_weights.py.
+
+    @property
+    def unweighted(self) -> "Loss":
+        return self
+
+    def with_same_weights(self, other: "Loss") -> "Loss":
+        return other
+
+    def of_output(self, k: int) -> "Loss":
+        return self
+
 
 class CrossEntropy(Loss):
     name = "cross_entropy"

@@ -29,6 +29,8 @@ class Objective:
         self.m = len(X)
         self.is_convex = network.is_linear and loss.is_convex
         self.may_lack_a_minimum = loss.is_asymptotic and not penalties
+        corner = sum(penalty.per_example for penalty in penalties if penalty.has_corner)
+        self.has_corners, self.corners = corner > 0, corner * network.penalised  # see sparsity.py
 
     def forward(self, theta: Array) -> tuple[list[Array], Array]:
         return self.network.forward(theta, self.X)
@@ -50,6 +52,10 @@ class Objective:
         for penalty in self.penalties:
             delta += penalty.gradient(self.network.penalised * theta)
         return delta
+
+    def smooth_gradient(self, theta: Array) -> Array:
+        """Of J without the penalties that have a corner."""
+        return self.gradient(theta) - self.corners * np.sign(theta)
 
     def hessian(self, theta: Array) -> Array:
         if not self.network.is_linear:
@@ -91,8 +97,8 @@ class Objective:
         return np.asarray(np.linalg.qr(self.X * np.sqrt(c)[:, None], mode="r"))
 
     def _hessian_by_differences(self, theta: Array, nudge: float = 1e-6) -> Array:
-        here = self.gradient(theta)
-        H = np.array([self.gradient(theta + step) - here for step in nudge * np.eye(len(theta))])
+        here, steps = self.smooth_gradient(theta), nudge * np.eye(len(theta))
+        H = np.array([self.smooth_gradient(theta + step) - here for step in steps])
         return (H + H.T) / (2 * nudge)
 
     def on_batch(self, rows: Array) -> "Objective":

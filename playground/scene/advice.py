@@ -12,7 +12,7 @@ from playground.training.run import Run
 def advice(run: Run, remedy: Remedy) -> Json:
     ((name, value),) = remedy.idea.changes.items()
     if name == "terms":
-        added = [TERMS[term].name for term in value if term not in run.settings.terms]
+        added = [TERMS[term].name() for term in value if term not in run.settings.terms]
         value = text("remedy.both", first=added[0], second=added[1]) if added[1:] else added[0]
     elif isinstance(value, tuple):
         value = "-".join(map(str, value))

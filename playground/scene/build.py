@@ -12,7 +12,7 @@ from playground.scene.diagram import diagram
 from playground.scene.extras import NO_EXTRAS, Extras
 from playground.scene.formula import hypotheses
 from playground.scene.headline import headline
-from playground.scene.main_plot import MainPlot, class_heights
+from playground.scene.main_plot import MainPlot
 from playground.scene.names import model_name
 from playground.scene.palette import COLORS, SHAPES
 from playground.scene.parts import Json
@@ -38,24 +38,26 @@ def build_scene(
 ) -> Json:
     """A still has one frame, as while something is held. Otherwise step `first` is a frame."""
     run, sample = results.run, results.sample
-    plane = Plane.of(sample, results.settings, held, _handles(results))
+    probe = np.array([extras.case]) if extras.case else results.probe
+    plane = Plane.of(sample, results.settings, held, _handles(results, probe), extras.case)
     if is_still:
         last = _last_step(results)
         steps = np.array([last if results.rest is None else min(results.rest, last)])
     else:
         steps = _frame_steps(results, extras.around, first)
     playback = Playback(run, steps, extras.threshold) if run else None
-    plot = MainPlot(results, plane, steps, playback, extras, editable)
+    plot = MainPlot(results, plane, steps, playback, extras, editable, probe)
     panels: list[Json | None] = [plot.panel()]
     content: Json = {"status": results.prompt, "tone": "attention", "summary": results.prompt}
     if playback:
-        if extras.panel:
-            panels.append(extras.panel(playback))  # it needs the others' room
+        if extras.panels:
+            panels += extras.panels(playback)  # they need the others' room
         else:
             panels += [diagram(results, plane, playback), feature_space(results, plane, playback)]
             panels.append(by_score(results, playback))
-        panels += cost_plot.cost_panels(results, playback, steps)
+        panels += cost_plot.cost_panels(results, playback, steps) if extras.keeps_cost else []
         content = _in_words(results, playback, steps, plot.has_boundary)
+        content["probe"] = probe_readings(results, playback, probe, extras)
         content["headline"] = headline(results, playback.end, editable)
     return content | {
         "steps": steps.tolist(),
@@ -66,7 +68,7 @@ def build_scene(
         "classes": [
             {"name": name, "present": slot in sample.present, "height": height}
             for slot, (name, height) in enumerate(
-                zip(sample.class_names, class_heights(results), strict=True)
+                zip(sample.class_names, plot.class_heights, strict=True)
             )
         ],
         "stepwise": extras.around is not None,
@@ -78,10 +80,10 @@ def build_scene(
     }
 
 
-def _handles(results: Results) -> list[tuple[float, ...]]:
+def _handles(results: Results, probe: Array | None) -> list[tuple[float, ...]]:
     """Places that can be dragged, and so must be on the plot."""
     has_landmarks = results.sample.inputs == 2 and results.settings.uses("landmarks")
-    probes = [] if results.probe is None else [*map(tuple, results.probe)]
+    probes = [] if probe is None else [*map(tuple, probe)]
     return [*results.settings.landmarks * has_landmarks, *probes]
 
 
@@ -134,7 +136,6 @@ def _in_words(results: Results, playback: Playback, steps: Array, has_boundary: 
         "summary": f"{summary} {status}",
         "readouts": readouts(results, playback, steps),
         "formula": hypotheses(run, playback.steps, results.settings.dataset not in BUILT_IN),
-        "probe": probe_readings(results, playback),
     }
 
 

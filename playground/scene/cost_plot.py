@@ -26,6 +26,7 @@ def curve_steps(costs: Array) -> Array:
 def cost_name(run: Run) -> str:
     """Costs are comparable only if they have the same name."""
     name = text(f"loss.{run.loss.name}")
+    name = text("loss.balanced", name=name) if run.settings.is_balanced else name
     is_summed = run.outputs > 1 and not run.loss.hypothesis.is_joint
     return text("loss.summed", name=name, count=run.outputs) if is_summed else name
 

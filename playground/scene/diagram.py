@@ -38,7 +38,7 @@ def diagram(results: Results, plane: Plane, playback: Playback) -> Json | None:
         sheets = np.nan_to_num(values).mT.reshape(len(values), -1, *shape)
         return parts.field(sheets, plane.extent, resolution=24)
 
-    features = X[:, 1 : SHOWN_FEATURES + 1]
+    features = np.nan_to_num(X[:, 1 : SHOWN_FEATURES + 1])
     value = network.activation.value
     # Blue below an activation's middle, orange above; ReLU has no below.
     middle = float(value(np.zeros(1))[0])

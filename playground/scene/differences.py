@@ -7,11 +7,11 @@ from playground.data.dataset import Dataset
 from playground.data.drawing import Drawing
 from playground.errors import brief
 from playground.experiment.changes import Experiment
-from playground.learn.features import TERMS
 from playground.scene.names import dataset_name, model_name
 from playground.text import text
 from playground.text.numbers import number, numbers
 from playground.training.settings import FIELDS, Settings
+from playground.training.terms import term_of
 
 UNUSED = "—"
 
@@ -41,14 +41,14 @@ def _in_words(settings: Settings, name: str, digits: int) -> str:
         is_usual = not settings.layers or settings.model == Settings.model
         return model_name(settings) + ("" if is_usual else f" ({text(f'model.{settings.model}')})")
     if name == "terms":
-        value = ", ".join(TERMS[term].name if term in TERMS else "d" for term in value)
-        return value or text("compare.none")
+        value = ", ".join("d" if term == "distance" else term_of(term).name() for term in value)
+        return brief(value, 80) or text("compare.none")
     if isinstance(value, Drawing):
         return text("compare.edits", count=len(value.placed) + len(value.erased) + value.cleared)
     if isinstance(value, bool):
         return text("compare.on" if value else "compare.off")
     if isinstance(value, str):
-        return text(f"{name}.{value}")
+        return text(f"{name}.{value}") if value else text("compare.none")
     if isinstance(value, tuple):
         parts = [(numbers if isinstance(v, tuple) else number)(v, digits) for v in value[:6]]
         return ", ".join(parts) + (", …" if len(value) > 6 else "") or text("compare.none")

@@ -13,7 +13,12 @@ class Extras(NamedTuple):
     reference: Run | None = None  # scikit-learn's answer, laid over the plot
     picked_row: int | None = None
     around: int | None = None  # a step near which every step is a frame
-    panel: Callable[[Playback], Json] | None = None  # in place of the diagram and feature space
+    panels: Callable[[Playback], list[Json]] | None = None  # in place of the diagram and the like
+    keeps_cost: bool = True  # its chart
+    h_scale: str = "probability"  # with one input
+    band: bool = False  # of 95% intervals around the final fit
+    fan: Run | None = None  # with a resample's fit at each step
+    case: tuple[float, ...] = ()  # in place of the probe; a slice then passes through it
 
 
 NO_EXTRAS = Extras()

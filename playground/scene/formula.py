@@ -1,10 +1,13 @@
 """The hypothesis written out with its numbers."""
 
+from collections.abc import Sequence
+
 from playground.errors import brief
 from playground.learn import Array
-from playground.learn.features import symbol
+from playground.learn.expressions import POWER
+from playground.learn.features import LETTERS, Formula, Term, is_plain
 from playground.learn.generative import Bernoulli
-from playground.scene.names import class_names, term_names, unit_name
+from playground.scene.names import class_names, unit_name
 from playground.text import text
 from playground.text.numbers import number
 from playground.training.run import Run
@@ -21,6 +24,14 @@ def linear_form(theta: Array, names: list[str], digits: int) -> str:
     return number(intercept, digits) + "".join(terms) + (" + …" if len(names) > len(terms) else "")
 
 
+def _as_factor(term: Term, names: Sequence[str]) -> str:
+    """Fit to stand after its weight. Products keep their letters, which are shorter."""
+    if not isinstance(term, Formula):
+        return term.name(names if is_plain([term]) else LETTERS)
+    name = term.name(names)
+    return f"({name})" if term.tree.binding < POWER or name[0].isdigit() else name
+
+
 def hypotheses(run: Run, steps: Array, is_named: bool) -> list[str]:
     """The hypothesis with its numbers at each step, in the data's own units.
 
@@ -32,10 +43,10 @@ def hypotheses(run: Run, steps: Array, is_named: bool) -> list[str]:
             text("formula.bayes" if isinstance(run.density, Bernoulli) else "formula.densities")
         ] * len(steps)
     if run.has_theta:
-        thetas, names = run.theta_at(steps), term_names(run)
-        own = {symbol("x", j): brief(name, 22) for j, name in enumerate(run.data.input_names, 1)}
-        own = {x: f"[{name}]" if " = " in name else name for x, name in own.items()}
-        names = [own.get(name, name) for name in names] if is_named else names
+        own = [brief(name, 22) for name in run.data.input_names]
+        own = [f"[{name}]" if " = " in name else name for name in own]
+        thetas = run.theta_at(steps)
+        names = [_as_factor(term, own if is_named else LETTERS) for term in run.features.terms]
     else:
         thetas = run.network.layers(run.history.thetas[steps])[-1]
         names = [

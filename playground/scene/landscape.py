@@ -100,7 +100,7 @@ class Landscape:
         return np.nan_to_num(costs, nan=1e300, posinf=1e300).reshape(self.size, self.size)
 
 
-def landscape_panel(playback: Playback) -> Json:
+def landscape_panels(playback: Playback) -> list[Json]:
     run = playback.run
     landscape = Landscape(run)
     costs = landscape.costs(run.loss)
@@ -121,6 +121,5 @@ def landscape_panel(playback: Playback) -> Json:
     x, y = (
         parts.axis(name, ends) for name, ends in zip(landscape.names, landscape.extent, strict=True)
     )
-    return parts.panel(
-        "landscape", "middle", x, y, layers, title=landscape.caption, square=True, clicks="start"
-    )
+    looks = {"title": landscape.caption, "square": True, "clicks": True}
+    return [parts.panel("landscape", "middle", x, y, layers, **looks)]

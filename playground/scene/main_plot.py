@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from playground.experiment.results import Results
 from playground.learn import Array
 from playground.learn.features import Distance, is_plain, symbol
 from playground.learn.generative import Bernoulli, class_moments, principal_axes
-from playground.scene import parts
+from playground.scene import parts, uncertainty
 from playground.scene.differences import pin_names
 from playground.scene.extras import Extras
 from playground.scene.grip import can_be_gripped, grip
+from playground.scene.heights import Heights
 from playground.scene.names import level_name, model_name
 from playground.scene.parts import Json, stroke
 from playground.scene.plane import LINE_SAMPLES, Plane
@@ -65,17 +67,6 @@ def class_shading(
     return parts.shading(scores, output_ramp(run, playback.threshold), colors, reads)
 
 
-def class_heights(results: Results) -> list[float]:
-    """Where each class's points sit when there is one input."""
-    present = results.sample.present
-    heights = [1.0 if slot else 0.0 for slot in range(len(results.sample.class_names))]
-    if len(present) == 2:
-        heights[present[0]], heights[present[1]] = 0.0, 1.0
-    elif len(present) > 2:  # y is no longer 0 or 1, so they line up below the curves
-        heights = [-0.05 - 0.22 * slot / present[-1] for slot in range(len(heights))]
-    return heights
-
-
 @dataclass
 class MainPlot:
     results: Results
@@ -84,9 +75,18 @@ class MainPlot:
     playback: Playback | None
     extras: Extras
     editable: bool
+    probe: Array | None
     layers: list[Json] = field(default_factory=list)
     legend: list[Json] = field(default_factory=list)
     has_boundary: bool = True
+
+    @cached_property
+    def heights(self) -> Heights:
+        return Heights.of(self.extras.h_scale, self.results.run, self.plane)
+
+    @cached_property
+    def class_heights(self) -> list[float]:
+        return self.heights.of_classes(self.results.sample)
 
     def panel(self) -> Json:
         results, plane, playback = self.results, self.plane, self.playback
@@ -107,7 +107,7 @@ class MainPlot:
         names = [self._axis_name(place) for place in plane.axes]
         y = parts.axis(names[-1], plane.extent[1])
         if plane.is_line:
-            y = parts.axis(text("stage.h_axis"), plane.extent[1], ticks=[0, 0.5, 1])
+            y = self.heights.axis(plane.extent[1])
         square = gallery.BUILT_IN.get(results.settings.dataset, gallery.Entry(None)).same_units
         x = parts.axis(names[0], plane.extent[0])
         return parts.panel("plot", "main", x, y, self.layers, title=self._title(), square=square)
@@ -116,7 +116,8 @@ class MainPlot:
         plane = self.plane
         level = [text("stage.level", name=level_name(plane.level))] if plane.level else []
         shown = len(plane.axes) + (len(plane.level[0].places) if plane.level else 0)
-        return " ".join(level + [text("stage.slice")] * (shown < plane.sample.inputs))
+        about = text("stage.slice_case" if plane.through else "stage.slice")
+        return " ".join(level + [about] * (shown < plane.sample.inputs))
 
     def _levels(self, playback: Playback) -> None:
         """With one small category off the axes, the model at each of its levels."""
@@ -141,6 +142,7 @@ class MainPlot:
         level = run.level(playback.threshold)
         self.layers.append(class_shading(results, playback, scores, only))
         self.has_boundary = self._is_divided(playback.end)
+        self._uncertainty(run)
         if self.plane.is_line:
             self._curves(playback)
         self.layers.append(
@@ -157,24 +159,34 @@ class MainPlot:
             name = text("legend.threshold", name=name, value=percent(playback.threshold))
         self._key(BOUNDARY, name)
 
+    def _uncertainty(self, run: Run) -> None:
+        if self.extras.band:
+            self.layers += uncertainty.band(run, self.plane, self.heights)
+            self._key(uncertainty.BAND, text("legend.band"))
+        if self.extras.fan:
+            self.layers += uncertainty.fan(self.extras.fan, self.plane, self.heights)
+            self._key(uncertainty.FAN, text("legend.fan"))
+
     def _is_divided(self, playback: Playback) -> bool:
         """Does the last frame tell any two places apart?"""
         z = playback.scores(self.plane.grid(12)[0], last_only=True)[0]
+        z = z[~np.isnan(z[:, 0])]
         # Descent towards θ = 0 stops a little short of it, which is no boundary either.
         run = playback.run
         has_residue = (
             run.history.stop == "flat" and run.steps and not any(run.settings.strengths.values())
         )
-        return bool(np.ptp(z, axis=0).max() > (1e-4 if has_residue else 1e-6))
+        return len(z) < 2 or bool(np.ptp(z, axis=0).max() > (1e-4 if has_residue else 1e-6))
 
     def _curves(self, playback: Playback) -> None:
         run, xs = playback.run, self.plane.ticks(LINE_SAMPLES)
-        h = run.hypothesis(playback.scores(self.plane.embed(xs[:, None])))
+        h = self.heights.of_scores(run, playback.scores(self.plane.embed(xs[:, None])))
         if not run.is_binary:
             for k, slot in enumerate(self.results.sample.present):
                 self.layers.append(parts.curve(xs, h[..., k], stroke(f"class{slot}", 2.5)))
             return
-        self.layers.append(parts.curve(xs[[0, -1]], [playback.threshold] * 2, GUIDE))
+        cut = self.heights.of_scores(run, np.full(2, run.level(playback.threshold)))
+        self.layers.append(parts.curve(xs[[0, -1]], cut, GUIDE))
         self.layers.append(parts.curve(xs, h[..., 0], stroke("ink", 3)))
         self._threshold_label(playback, "ink", 1.3, "left")
 
@@ -235,7 +247,7 @@ class MainPlot:
         )
         if plane.is_line and run.is_binary:
             xs = plane.ticks(LINE_SAMPLES)
-            h = run.hypothesis(playback.scores(plane.embed(xs[:, None])))[..., 0]
+            h = self.heights.of_scores(run, playback.scores(plane.embed(xs[:, None])))[..., 0]
             self.layers.append(parts.curve(xs, h if run.steps else h[0], style))
             style = style | {"width": 1.5}
         if crossing or not plane.is_line:
@@ -278,7 +290,7 @@ class MainPlot:
         results, sample = self.results, self.results.sample
         rows = sample.shown[self.plane.holds(sample.data.points[sample.shown])]
         points, slots = sample.data.points[rows][:, self.plane.axes], sample.slots[rows]
-        y = np.array(class_heights(results))[slots] if self.plane.is_line else points[:, 1]
+        y = np.array(self.class_heights)[slots] if self.plane.is_line else points[:, 1]
         marks = []
         if self.playback:
             marks.append(parts.mark(self.playback.wrong(rows), "circle", "wrong"))
@@ -318,29 +330,21 @@ class MainPlot:
             if isinstance(term, Distance):
                 (x1, x2), handle = term.landmark, ["landmarks", term.number - 1]
                 self.layers.append(
-                    parts.marker(x1, x2, "ink", "star", text=term.name, handle=handle)
+                    parts.marker(x1, x2, "ink", "star", text=term.name(), handle=handle)
                 )
-        if (at := results.probe) is not None:
-            height = (
-                at[0, -1]
-                if not self.plane.is_line
-                else run.hypothesis(playback.scores(at))[:, 0, -1]
-            )
-            caption = text("stage.probe")
-            self.layers.append(
-                parts.marker(
-                    at[0, 0],
-                    height,
-                    "test",
-                    "diamond",
-                    text=caption,
-                    side="above",
-                    handle=["probe", 0],
-                )
-            )
+        if self.probe is not None:
+            self.layers.append(self._probe(playback, self.probe))
         if (row := self.extras.picked_row) is not None:
             x, *rest = run.data.points[row, self.plane.axes]
-            y = rest[0] if rest else class_heights(results)[results.sample.slots[row]]
+            y = rest[0] if rest else self.class_heights[results.sample.slots[row]]
             self.layers.append(
                 parts.marker(x, y, "test", "ring", text=text("stage.picked"), side="below")
             )
+
+    def _probe(self, playback: Playback, at: Array) -> Json:
+        name, (x, *rest) = "case" if self.extras.case else "probe", at[0, self.plane.axes]
+        on_curve = self.heights.of_scores(playback.run, playback.scores(at))[:, 0, -1]
+        y = rest[0] if rest else np.clip(np.nan_to_num(on_curve, nan=0.5), *self.plane.extent[1])
+        handle = [name, 0] if at.size <= 2 else None
+        words = text(f"stage.{name}")
+        return parts.marker(x, y, "test", "diamond", text=words, side="above", handle=handle)

@@ -19,7 +19,7 @@ def class_names(run: Run) -> list[str]:
 
 
 def term_names(run: Run) -> list[str]:
-    return [term.name for term in run.features.terms]
+    return [term.name() for term in run.features.terms]
 
 
 def weight_names(run: Run) -> list[str]:

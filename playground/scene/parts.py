@@ -13,6 +13,7 @@ from playground.learn import Array
 
 Json = dict[str, Any]
 FAR = 1e30  # well off any plot, and still a 32-bit float
+MISSING = -32768  # a cell that has no value
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +26,15 @@ class Surface:
     def packed(self) -> tuple[Array, Json]:
         """Two bytes a cell, with no clipping, which would make a steep boundary jagged."""
         values = np.clip(self.values, -1e25, 1e25).astype(np.float32)
+        is_missing = np.isnan(values)
+        values[is_missing] = 0
         # An unsure model's scores barely differ, so spend the steps on their differences.
         low, high = (end(values, axis=(1, 2, 3), keepdims=True) for end in (np.min, np.max))
         offsets = np.where(high - low < 2, (low + high) / 2, 0)
         values -= offsets
         units = np.clip(np.abs(values).max(axis=(1, 2, 3), keepdims=True), 1e-12, 1)
         cells = np.rint(np.arcsinh(values / units) * self.resolution).astype("<i2")
+        cells[is_missing] = MISSING
         # Neighbours are alike, so their differences are small and compress well.
         cells[..., 1:] -= cells[..., :-1].copy()
         cells[..., 1:, :] -= cells[..., :-1, :].copy()
@@ -81,6 +85,12 @@ def curve(x: Any, y: Any, style: Json, steps: Array | None = None) -> Json:
     """NaN breaks the line. With `steps`, one per vertex, it is drawn up to the playhead."""
     reveal = None if steps is None else _numbers(steps)
     return {"kind": "curve", "x": _numbers(x), "y": _numbers(y), "stroke": style, "steps": reveal}
+
+
+def band(x: Array, low: Array, high: Array, style: Json) -> Json:
+    """The area between two curves, wherever they have values."""
+    ends = {"low": _numbers(low), "high": _numbers(high)}
+    return {"kind": "band", "x": _numbers(x), **ends, "stroke": style}
 
 
 def points(x: Array, y: Array, slots: Array, hollow: Array, marks: list[Json], **more: Any) -> Json:

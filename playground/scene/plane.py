@@ -27,6 +27,7 @@ class Plane:
     axes: tuple[int, ...]
     extent: Array  # (2, 2): the range of each axis
     level: tuple[Category, int] | None = None
+    through: tuple[float, ...] = ()  # a point whose values take the place of the means
 
     @classmethod
     def of(
@@ -35,6 +36,7 @@ class Plane:
         settings: Settings,
         held: Array | None = None,
         including: Sequence[tuple[float, ...]] = (),
+        through: tuple[float, ...] = (),
     ) -> "Plane":
         axes: tuple[int, ...] = (0, 1)[: sample.inputs]
         if sample.inputs > 2:
@@ -47,6 +49,8 @@ class Plane:
         ranges = widened(sample.ranges, np.reshape(including, (-1, sample.inputs)))
         extent = np.vstack([ranges[list(axes)], [(-0.3, 1.4)]])[:2]
         plane = cls(sample, axes, extent if held is None else held)
+        if through:
+            return replace(plane, through=through)
         return replace(plane, level=plane.levels.get(settings.level))
 
     @property
@@ -69,9 +73,10 @@ class Plane:
     def _rest(self) -> Array:
         sample = self.sample
         rest = sample.data.points.mean(axis=0) if sample.inputs > 2 else np.zeros(sample.inputs)
+        rest = np.array(self.through) if self.through else rest
         if self.level:
             category, k = self.level
-            rest[category.places] = np.arange(1, len(category.levels)) == k
+            rest[category.places] = category.inputs_for(k)
         return rest
 
     def embed(self, places: Array) -> Array:

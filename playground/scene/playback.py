@@ -49,9 +49,12 @@ class Playback:
         return Playback(self.run, np.array([self.run.steps]), self.threshold)
 
     def scores(self, points: Array, last_only: bool = False) -> Array:
+        """NaN at a place where a formula is undefined."""
         with np.errstate(all="ignore"):
             X = self.run.features(points)
-        return against_first(scores_at(self.run, X, self.steps[-1:] if last_only else self.steps))
+        z = against_first(scores_at(self.run, X, self.steps[-1:] if last_only else self.steps))
+        is_undefined = self.run.features.are_undefined(points)
+        return np.where(is_undefined[:, None], np.nan, z) if is_undefined.any() else z
 
     def wrong(self, rows: Array) -> Array:
         """(frames, rows)."""

@@ -3,17 +3,18 @@
 from playground.errors import brief
 from playground.experiment.results import Results
 from playground.learn import Array
+from playground.scene.extras import Extras
 from playground.scene.parts import Json
 from playground.scene.playback import Playback
 from playground.text import text
-from playground.text.numbers import chance_in_percent, number, percent
+from playground.text.numbers import chance_in_percent, number, percent, ratio
 
 
 def readouts(results: Results, playback: Playback, steps: Array) -> list[Json]:
     run = playback.run
 
-    def readout(name: str, values: list[str]) -> Json:
-        return {"name": name, "label": text(f"stage.{name}"), "values": values, "test": ""}
+    def readout(key: str, values: list[str], **words: str) -> Json:
+        return {"name": key, "label": text(f"stage.{key}", **words), "values": values, "test": ""}
 
     def accuracies(errors: Array, test: bool) -> list[str]:
         return [percent(share) for share in 1 - errors / (run.is_test == test).sum()]
@@ -23,20 +24,29 @@ def readouts(results: Results, playback: Playback, steps: Array) -> list[Json]:
     if playback.test:
         errors, costs = playback.test
         cost["test"], accuracy["test"] = [*map(number, costs)], accuracies(errors, True)
+    shares = [accuracy]
+    if run.accuracy_flatters:
+        name = brief(results.sample.name_of(int(run.class_shares.argmax())), 10)
+        shares.append(readout("commonest", [percent(run.class_shares.max())], name=name))
     if (lowest := results.lowest_cost) is not None:
-        return [cost, readout("lowest", [number(lowest)]), accuracy]
+        return [cost, readout("lowest", [number(lowest)]), *shares]
     has_steps = (run.settings.is_trained and not run.settings.by_hand) or steps[-1]
     step = readout("step", [f"{step:,}" for step in steps])
-    return [step, cost, accuracy] if has_steps else [cost, accuracy]
+    return [step, cost, *shares] if has_steps else [cost, *shares]
 
 
-def probe_readings(results: Results, playback: Playback) -> list[str]:
+def probe_readings(
+    results: Results, playback: Playback, at: Array | None, extras: Extras
+) -> list[str]:
     """One value to a line."""
-    if (at := results.probe) is None:
+    if at is None:
         return []
     run, sample = playback.run, results.sample
     names = [brief(sample.name_of(k), 16) for k in range(len(sample.present))]
-    head = text("stage.probe_at", place=", ".join(number(x) for x in at[0]))
+    place = ", ".join(number(x) for x in at[0])
+    head = text("stage.this_case") if extras.case else text("stage.probe_at", place=place)
+    if run.features.are_undefined(at)[0]:
+        return [f"{head}\n{text('control.undefined')}"]
 
     def lines(z: Array, h: Array) -> list[str]:
         if run.is_regression:
@@ -45,6 +55,7 @@ def probe_readings(results: Results, playback: Playback) -> list[str]:
         if run.is_binary:
             return [
                 *[f"z = {number(z[0], 3)}"] * run.has_weights,
+                *[text("stage.odds", value=ratio(z[0]))] * (extras.h_scale == "odds"),
                 _equation(f"P({names[1]}) = h", h[0]),
                 _equation(f"P({names[0]}) = 1 − h", 1 - h[0]),
             ]

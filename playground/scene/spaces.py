@@ -37,7 +37,8 @@ def feature_space(results: Results, plane: Plane, playback: Playback) -> Json | 
     places = seen(run.data.points[rows])
     warped = seen(plane.embed(_grid_lines(plane).reshape(-1, 2)))
     framed = np.concatenate([places, warped], axis=-2) if len(rows) <= FEW_POINTS else places
-    extent = padded(framed.reshape(-1, 2))
+    framed = framed.reshape(-1, 2)
+    extent = padded(framed[np.isfinite(framed).all(axis=1)])
     size = 2 if run.is_binary and run.has_weights else 40
     if not run.has_hidden_layers:
         names = term_names(run)

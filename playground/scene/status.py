@@ -25,12 +25,13 @@ def status(run: Run, threshold: float = 0.5) -> Status:
             keys.append("too_sure")
         else:
             keys.append("poor_threshold" if fitting == "poor" and threshold != 0.5 else fitting)
+        keys += ["balanced"] * (run.settings.is_balanced and keys[-1] not in ("too_sure", "unsure"))
     values = {
         "steps": steps_in_words(run.steps),
         "first": number(run.costs[0], 3),
         "cost": number(run.costs[-1], 3),
-        "wrong": f"{fit.wrong:,}",
-        "points": f"{fit.points:,}",
+        "wrong": f"{run.wrong_at(threshold)[~run.is_test].sum():,}",
+        "points": f"{(~run.is_test).sum():,}",
         "accuracy": percent(1 - fit.wrong / fit.points),
         "commonest": names[fit.commonest],
         "share": percent(1 - fit.commonest_wrong / fit.points),

@@ -15,7 +15,6 @@ from playground.experiment.changes import Experiment
 from playground.experiment.results import Results
 from playground.rules import RefusedError, many, words
 from playground.scene.grip import can_be_gripped, weights_along
-from playground.scene.landscape import Landscape
 from playground.session import address
 from playground.session.state import Question, Ranges, State, Sweep
 from playground.text import text
@@ -87,8 +86,8 @@ def _drawn(settings: Settings, event: Event) -> dict[str, Any]:
     }
     marks = list(settings.landmarks)
     for name, index, *place in event["handles"].values():
-        if name == "probe":
-            changes["probe"] = place
+        if name in ("probe", "case"):
+            changes[name] = place
         else:
             marks[index] = tuple(place)
             changes["landmarks"] = marks
@@ -133,12 +132,11 @@ def _clear(state: State, _: Event, cache: Cache) -> State:
     return edit_points(state, {"drawing": Drawing(cleared=True), "outlier": 0}, cache)
 
 
-def _start(state: State, event: Event, cache: Cache) -> State:
-    run = Results(state.experiment, cache).run
-    if not (run and run.settings.is_trained):
+def _click(state: State, event: Event, cache: Cache) -> State:
+    results, view = Results(state.experiment, cache), open_view(state.settings)
+    if not results.run or view.unmet_need(results):
         return state
-    theta = Landscape(run).theta_at(np.array([many(COORDINATE, 2, 2)(event["at"])]))[0]
-    return state.change(start=[float(f"{weight:.6g}") for weight in run.in_own_units(theta)])
+    return state.change(**view.clicked(results, results.run, many(COORDINATE, 2, 2)(event["at"])))
 
 
 def _rest(state: State, event: Event, _: Cache) -> State:
@@ -167,7 +165,7 @@ _HANDLERS: dict[str, Callable[[State, Event, Cache], State]] = {
     "clear": _clear,
     "undo": lambda state, *_: state.undo(),
     "redo": lambda state, *_: state.redo(),
-    "start": _start,
+    "click": _click,
     "rest": _rest,
     "ask": lambda state, event, _: state.updated(asking=Question(str(event["scene"]))),
     "sweep": _sweep,

@@ -93,13 +93,15 @@ class Session:
             widget = self._widgets.get(shown.name)
             if widget and state.experiment is not self._state.experiment:
                 return widget.key  # for a rerun that has been overtaken, which no one will see
-            is_same = widget and (widget.range, widget.value) == (shown.range, shown.value)
+            widget = widget if widget and widget.range == shown.range else None
+            value = shown.value_beside(widget.value) if widget else shown.value
+            is_same = widget and widget.value == value
             key = widget.key if widget and is_same else f"{shown.name}-{secrets.token_hex(4)}"
 
             def send(state: State, value: Any) -> State:
                 return state.change(**shown.changes(value, state.settings))
 
-            self._widgets[shown.name] = _Widget(key, shown.range, shown.value, send)
+            self._widgets[shown.name] = _Widget(key, shown.range, value, send)
             return key
 
     def offer(self, slider: Slider, state: State) -> None:

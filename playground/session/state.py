@@ -11,13 +11,16 @@ from playground.experiment.presets import PRESETS
 from playground.lessons.files import Lesson
 from playground.text import text
 from playground.training.settings import Settings
+from playground.training.terms import has_typed
 from playground.views import open_view
 
 UNDO_DEPTH, UNDO_BYTES = 100, 20 * 2**20
 # Groups of controls that stay folded until they are asked for, or until these say they are in use.
 FOLDS: dict[str, Callable[[Settings], bool]] = {
     "penalties": lambda settings: any(settings.strengths.values()),
-    "models": lambda settings: settings.model != Settings.model or bool(settings.layers),
+    "models": lambda settings: (
+        settings.model != Settings.model or bool(settings.layers) or has_typed(settings.terms)
+    ),
 }
 
 Ranges = tuple[tuple[float, float], ...]
@@ -199,6 +202,7 @@ class State:
     def use_upload(self, data: Dataset, is_same_file: bool = False) -> "State":
         """Another reading of the same file keeps its split and degree, so that the two compare."""
         fresh = ["drawing", "outlier", "start", "by_hand", "terms", "probe", "level", "focus"]
+        fresh += ["formulas", "case", "weight"]
         if not (is_same_file and self.settings.dataset == UPLOAD):
             fresh += ["degree", "test_fraction", "seed"]
         defaults = {name: getattr(Settings, name) for name in fresh} | {"slice": BEST_AXES}

@@ -75,7 +75,7 @@ def _options(run: Run) -> dict[str, Any]:
     """The settings that took effect, as `train` names them."""
     settings = run.settings
     names = [name for name in settings.group("model", "training") if settings.uses(name)]
-    options = {name: value for name in names if (value := getattr(settings, name)) != ()}
+    options = {name: value for name in names if (value := getattr(settings, name)) not in ((), "")}
     del options["by_hand"]
     options.pop("weights_seed", None)
     if not settings.is_trained:

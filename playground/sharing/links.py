@@ -44,7 +44,7 @@ def _without_uploaded_rows(settings: Settings) -> Settings:
     """A moved row, or weights fitted to the rows, would give some of a private file away."""
     if settings.dataset != UPLOAD:
         return settings
-    hidden = {"drawing": Drawing(), "start": (), "by_hand": False, "probe": ()}
+    hidden = {"drawing": Drawing(), "start": (), "by_hand": False, "probe": (), "case": ()}
     return replace(settings, **hidden, landmarks=stored.BASE.landmarks)  # type: ignore[arg-type]
 
 

@@ -24,7 +24,8 @@ export class Scale {
 }
 
 function ticks(axis, [low, high], count) {
-  if (axis.ticks) return axis.ticks.map((value) => ({ value, label: format(value) }));
+  if (axis.ticks)
+    return axis.ticks.map((value, i) => ({ value, label: axis.words?.[i] ?? format(value) }));
   const rough = Math.max((high - low) / Math.max(count, 2), axis.whole ? 1 : 0);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((times) => times * power >= rough * 0.99);

@@ -137,6 +137,7 @@ function crossings({ data, rows, columns }, level) {
       const c = data[i + 1 + up] >= level;
       const d = data[i + up] >= level;
       if (a === b && b === c && c === d) continue;
+      if (Number.isNaN(data[i] + data[i + 1] + data[i + 1 + up] + data[i + up])) continue;
       const cut = [
         a !== b && end(column, row, 0),
         b !== c && end(column + 1, row, 1),

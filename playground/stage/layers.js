@@ -21,11 +21,26 @@ function paintCurve(context, layer, { x, y, time, step, theme }) {
       context.lineTo(x.pixel(part(xs)), y.pixel(part(ys)));
       break;
     }
-    const isGap = Number.isNaN(xs[i]);
+    const isGap = Number.isNaN(xs[i] + ys[i]);
     if (!isGap) context[penDown ? "lineTo" : "moveTo"](x.pixel(xs[i]), y.pixel(ys[i]));
     penDown = !isGap;
   }
   context.stroke();
+}
+
+function paintBand(context, layer, { x, y, theme }) {
+  const [xs, low, high] = [layer.x.data, layer.low.data, layer.high.data];
+  setStroke(context, layer.stroke, theme);
+  context.fillStyle = context.strokeStyle;
+  context.beginPath();
+  for (let first = 0, end = 0; end <= xs.length; end++) {
+    if (!Number.isNaN(low[end] + high[end])) continue;
+    for (let i = first; i < end; i++)
+      context[i > first ? "lineTo" : "moveTo"](x.pixel(xs[i]), y.pixel(low[i]));
+    for (let i = end - 1; i >= first; i--) context.lineTo(x.pixel(xs[i]), y.pixel(high[i]));
+    first = end + 1;
+  }
+  context.fill();
 }
 
 export function pointRadius(count, { box, theme }) {
@@ -194,6 +209,7 @@ export const PAINTERS = {
   shading: paintShading,
   contour: paintContour,
   curve: paintCurve,
+  band: paintBand,
   points: paintPoints,
   shares: paintShares,
   marker: paintMarker,

@@ -8,6 +8,11 @@ import { hoverNetwork, unitPlaces } from "./network.js";
 import { at, format, wordsAt } from "./scene.js";
 import { sizeCanvas } from "./shapes.js";
 
+function nearest(values, wanted) {
+  const distances = values.map((value) => Math.abs(value - wanted));
+  return distances.indexOf(Math.min(...distances));
+}
+
 export class Panel {
   constructor(name) {
     this.element = Object.assign(document.createElement("div"), { className: "panel" });
@@ -99,6 +104,8 @@ export class Panel {
     if (this.layer("network"))
       return hoverNetwork(this.layer("network"), this.view, spot.across, spot.down);
     if (this.spec.timeline) return { lines: this.timelineLines(spot, scene) };
+    if (this.spec.columns)
+      return { lines: this.spec.columns.lines[nearest(this.spec.columns.at, spot.x)] };
     const near = this.nearestPoint(spot);
     const { x, y } = near ?? spot;
     const about = ({ slot, hollow }) =>
@@ -107,19 +114,18 @@ export class Panel {
     lines.push(`${this.spec.x.label} = ${near ? format(x, 7) : this.view.x.words(x)}`);
     if (!this.spec.y.ticks)
       lines.push(`${this.spec.y.label} = ${near ? format(y, 7) : this.view.y.words(y)}`);
-    return { lines: [...lines, ...this.shadingLines(x, y)] };
+    return { lines: [...lines, ...this.shadingLines(x, y, scene)] };
   }
 
   timelineLines({ x }, { steps }) {
-    const distances = steps.map((step) => Math.abs(step - x));
-    const frame = distances.indexOf(Math.min(...distances));
+    const frame = nearest(steps, x);
     const values = this.spec.timeline.map(
       ({ label, values }) => `${label}: ${wordsAt(values, frame)}`,
     );
     return [`${this.spec.x.label} ${steps[frame]}`, ...values];
   }
 
-  shadingLines(x, y) {
+  shadingLines(x, y, { labels }) {
     const layer = this.layer("shading");
     if (!layer) return [];
     const grid = gridAt(layer.field, this.view.time, this.view.last);
@@ -132,6 +138,7 @@ export class Panel {
         unit((x - left) / (right - left)),
         unit((y - bottom) / (top - bottom)),
       );
+      if (Number.isNaN(value)) return `${name}: ${labels.undefined}`;
       if (!layer.ramp.reads) return `${name} ≈ ${value.toFixed(2).replace("-", "−")}`;
       const percent = Math.round(100 * lookUp(layer.ramp, layer.ramp.reads, value));
       return `${name} ${{ 0: "< 1", 100: "> 99" }[percent] ?? `≈ ${percent}`}%`;
@@ -158,6 +165,8 @@ export class Panel {
   targets() {
     const { view } = this;
     if (this.layer("network")) return unitPlaces(this.layer("network"), view);
+    if (this.spec.columns)
+      return this.spec.columns.at.map((x) => [view.x.pixel(x), view.box.top + view.box.height / 2]);
     const handles = this.spec.layers
       .filter(({ handle }) => handle)
       .map((layer) => markerPlace(layer, view));
@@ -171,11 +180,11 @@ export class Panel {
   }
 
   nearestPoint(spot, reach = 9) {
-    let nearest = null;
+    let found = null;
     for (const point of this.points()) {
       const distance = this.distance(point, spot);
-      if (distance <= reach) [nearest, reach] = [point, distance];
+      if (distance <= reach) [found, reach] = [point, distance];
     }
-    return nearest;
+    return found;
   }
 }

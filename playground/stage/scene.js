@@ -51,6 +51,7 @@ function widening(resolution) {
       table[cell] = Math.sinh(cell / resolution);
       table[65536 - cell] = -table[cell];
     }
+    table[32768] = NaN; // a cell that has no value
     tables.set(resolution, table);
   }
   return tables.get(resolution);

@@ -215,7 +215,7 @@ class Stage {
       this.cursor.watch(panel);
       panel.canvas.addEventListener("click", (event) => {
         const { inside, x, y } = panel.locate(event);
-        if (inside && panel.spec.clicks) this.send({ type: panel.spec.clicks, at: [x, y] });
+        if (inside && panel.spec.clicks) this.send({ type: "click", at: [x, y] });
         if (inside && panel.spec.timeline) this.player.restAt(this.player.frameOf(x));
       });
     }

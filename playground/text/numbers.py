@@ -35,6 +35,19 @@ def chance_in_percent(value: float) -> str:
     return f"{value:.{2 if min(value, 1 - value) < 0.01 else 1}%}".replace(".0%", "%")
 
 
+def p_value(value: float) -> str:
+    return "< 0.0001" if value < 0.0001 else f"{value:.4f}"
+
+
+def ratio(logarithm: float, digits: int = 3) -> str:
+    """eˣ, with that many digits of its distance from 1 when it is near."""
+    if abs(logarithm) > 700:
+        return f"10^{number(logarithm / math.log(10), 3)}"
+    is_near = 0 < abs(logarithm) < 0.1 or 0 < logarithm < 0.69
+    more = -math.floor(math.log10(abs(logarithm))) - (logarithm < 0) if is_near else 0
+    return number(math.exp(logarithm), min(digits + more, 15))
+
+
 def numbers(values: Any, digits: int = 4) -> str:
     return "(" + ", ".join(number(value, digits) for value in values) + ")"
 
@@ -57,3 +70,18 @@ def typed_number(words: str) -> float | None:
     plain = plain.replace(",", "" if has_thousands else ".")
     is_number = re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", plain)
     return float(plain) if is_number and math.isfinite(float(plain)) else None
+
+
+def even_stops(low: float, high: float, most: int = 200) -> list[float]:
+    """Round numbers from low to high, as close together as `most` gaps allow."""
+    power = math.floor(math.log10((high - low) / most))
+    lead = next(n for n in (1, 2, 5, 10) if (high - low) / (n * 10.0**power) <= most + 1e-6)
+    first, last = (end / (lead * 10.0**power) for end in (low, high))
+    counts = range(math.ceil(first - 1e-6), math.floor(last + 1e-6) + 1)
+    return [float(f"{count * lead}e{power}") for count in counts]
+
+
+def log_stops(lowest_power: int, highest_power: int) -> list[float]:
+    """Six round numbers to each power of ten."""
+    powers, leads = range(lowest_power, highest_power), (1, 1.5, 2, 3, 5, 7)
+    return [*(float(f"{lead}e{power}") for power in powers for lead in leads), 10.0**highest_power]

@@ -4,7 +4,7 @@ The same link must stop at the same step on every machine. A unit is roughly a m
 """
 
 from playground.learn.network import Network
-from playground.learn.optimizers import Optimizer
+from playground.learn.optimizers import OPTIMIZERS, Optimizer
 
 PAGE_BUDGET = 3_000_000
 DIAGNOSIS_BUDGET = 1_500_000  # for each search for an optimum, a certificate or a remedy
@@ -20,14 +20,19 @@ def evaluation_work(network: Network, m: int) -> float:
     return 18 * (len(network.sizes) - 1) + m * each_row
 
 
-def step_work(optimizer: Optimizer, network: Network, m: int) -> float:
+def step_work(optimizer: Optimizer, network: Network, m: int, has_corners: bool = False) -> float:
     one = evaluation_work(network, m)
     if optimizer.learning_rate is not None:
         return one
     if optimizer.matrix == "hessian":
         linear = (0.00008 * m + 0.00005 * network.size) * network.size**2
-        return 2 * one + (linear if network.is_linear else network.size * one)
+        solves = has_corners * 20 * (30 + 0.00001 * network.size**3)  # on the weights not at 0
+        return 2 * one + solves + (linear if network.is_linear else network.size * one)
     return 2 * one + 50 + (0.01 * network.size**2 if optimizer.matrix else 0)
+
+
+def newton_work(network: Network, m: int, has_corners: bool) -> float:
+    return step_work(OPTIMIZERS["newton"], network, m, has_corners)
 
 
 def affordable_steps(work: float, network: Network, budget: float) -> int:

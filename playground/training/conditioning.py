@@ -4,7 +4,7 @@ import numpy as np
 
 from playground.learn import Array
 from playground.learn.features import Features, Term, movable_inputs
-from playground.learn.losses import SoftmaxCrossEntropy
+from playground.learn.losses import Loss, SoftmaxCrossEntropy
 from playground.training.speedups import FastFeatures, FastNetwork, FastObjective
 
 DEPENDENT = 1e-13  # what is this small beside the numbers that it came from is only rounding
@@ -46,6 +46,10 @@ class _UnroundedSoftmax(SoftmaxCrossEntropy):
         return rivals - y * rivals.sum(axis=1, keepdims=True)
 
 
+def unrounded(loss: Loss) -> Loss:
+    return loss.with_same_weights(_UnroundedSoftmax()) if loss.hypothesis.is_joint else loss
+
+
 class Rebased(FastObjective):
     """The same J on eliminated columns. Any penalty is more rows: ½|Pθ|² for each output."""
 
@@ -53,8 +57,7 @@ class Rebased(FastObjective):
         m = len(columns)
         X, self.P = np.split(eliminated(np.vstack([columns, P])), [m])
         network = FastNetwork((X.shape[1] - 1, objective.y.shape[1]))
-        loss = _UnroundedSoftmax() if objective.loss.hypothesis.is_joint else objective.loss
-        super().__init__(network, loss, np.asfortranarray(X), objective.y)
+        super().__init__(network, unrounded(objective.loss), np.asfortranarray(X), objective.y)
         self._root = np.kron(np.eye(objective.y.shape[1]), self.P)
 
     @classmethod

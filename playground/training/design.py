@@ -2,16 +2,19 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from playground import limits
-from playground.errors import InputError
+from playground.errors import InputError, brief
 from playground.learn import Array
 from playground.learn.features import (
+    LETTERS,
     TERMS,
     Distance,
     Features,
+    Formula,
     Groups,
     Product,
     Sine,
@@ -19,7 +22,9 @@ from playground.learn.features import (
     is_useful,
     polynomial,
 )
+from playground.text.numbers import number
 from playground.training.speedups import FastFeatures
+from playground.training.terms import NAMED, has_typed, term_of
 
 
 def usable_terms(groups: Groups) -> list[str]:
@@ -27,7 +32,7 @@ def usable_terms(groups: Groups) -> list[str]:
 
     def is_usable(term: Product | Sine) -> bool:
         if isinstance(term, Sine):
-            return term.input < len(groups) and groups[term.input] is None
+            return term.inputs[0] < len(groups) and groups[term.inputs[0]] is None
         return max(term.inputs) < len(groups) and is_useful(term.inputs, groups)
 
     names = [name for name, term in TERMS.items() if is_usable(term)]
@@ -46,17 +51,43 @@ def feature_count(groups: Groups, degree: int) -> int:
 def chosen_terms(
     groups: Groups, degree: int, wanted: tuple[str, ...], landmarks: tuple[tuple[float, float], ...]
 ) -> tuple[Term, ...]:
-    if degree > 1 or len(groups) > 2:
+    """More than two inputs are all used, unless the list has something typed in it."""
+    is_wide = len(groups) > 2
+    if degree > 1 or (is_wide and not has_typed(wanted)):
         if (count := feature_count(groups, degree)) > limits.FEATURES:
             raise InputError.of("features", count=count, limit=limits.FEATURES)
         return polynomial(groups, degree)
-    names = [name for name in usable_terms(groups) if name in wanted]
-    terms: list[Term] = [TERMS[name] for name in names if name in TERMS]
-    if "distance" in names:
-        terms += [Distance(number, at) for number, at in enumerate(landmarks, start=1)]
-    if not terms:
-        raise InputError.of("no_features")
+    usable = NAMED[:-1] if is_wide else usable_terms(groups)
+    names = [name for name in dict.fromkeys(wanted) if name in usable or name not in NAMED]
+    # Named features come in one order however they were picked. Typed ones keep their places.
+    in_order = (name for name in usable if name in names)
+    terms: list[Term] = []
+    for name in (next(in_order) if name in NAMED else name for name in names):
+        marks = (Distance(place, at) for place, at in enumerate(landmarks, start=1))
+        terms += marks if name == "distance" else [term_of(name)]
+    for term in terms:
+        if max(term.inputs) >= len(groups):
+            missing = LETTERS[max(term.inputs)]
+            raise InputError.of("no_such_input", name=term.name(), input=missing, count=len(groups))
     return tuple(terms)
+
+
+def check_defined(terms: Sequence[Term], points: Array, names: Sequence[str]) -> None:
+    """Refuses the first point at which a formula has no value."""
+    for term in terms:
+        if isinstance(term, Formula) and (rows := np.flatnonzero(np.isnan(term(points)))).size:
+            names = [brief(name, 22) for name in names]
+            place = ", ".join(f"{names[j]} = {number(points[rows[0], j], 7)}" for j in term.inputs)
+            key = (
+                "undefined_at_all"
+                if len(points) == 1
+                else "undefined"
+                if rows[1:].size
+                else "undefined_once"
+            )
+            raise InputError.of(
+                key, name=term.name(names), row=rows[0] + 1, place=place, count=len(rows) - 1
+            )
 
 
 def design_matrix(

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from playground.learn import Array
 from playground.learn.losses import CrossEntropy
 from playground.training import loop
 from playground.training.optimum import SAME_COST
@@ -76,34 +75,43 @@ def lowest(run: "Run") -> float:
 
 def constant_cost(run: "Run") -> float:
     """J for a model that knows only how common each class is."""
-    counts = np.bincount(run.data.y[~run.is_test])
-    h, shares = run.loss.hypothesis, counts / counts.sum()
-    y = np.eye(len(counts))[:, -run.outputs :]
-    z = np.log(shares) if h.is_joint else np.array([h.inverse(p) for p in shares[-run.outputs :]])
+    h, shares = run.loss.hypothesis, run.class_shares
+    y = np.eye(len(shares))[:, -run.outputs :]
+    best = np.full_like(shares, 1 / 2) if run.settings.is_balanced else shares
+    z = np.log(best) if h.is_joint else np.array([h.inverse(p) for p in best[-run.outputs :]])
     return float(shares @ run.loss.value(np.tile(z, (len(y), 1)), y).sum(axis=1))
 
 
 class Fit(NamedTuple):
-    """How the last step's answers compare with always giving the commonest class."""
+    """How the last step's answers compare with always giving the commonest class.
 
-    points: int
-    wrong: int
+    With class weights, each point counts for its weight.
+    """
+
+    points: float
+    wrong: float
     commonest: int  # its place among the classes
-    commonest_wrong: int
-    test_points: int
-    test_wrong: int
+    commonest_wrong: float
+    test_points: float
+    test_wrong: float
+    noise: float  # 1/m for the training points plus that for the test points, more if they differ
 
     @classmethod
     def of(cls, run: "Run", threshold: float = 0.5) -> "Fit":
-        wrong: Array = run.wrong
-        if threshold != 0.5:
-            wrong = run.decide(run.scores(run.data.points), threshold) != run.data.y
-        counts, tests = np.bincount(run.data.y[~run.is_test]), wrong[run.is_test]
-        points, mistakes = int(counts.sum()), int(wrong[~run.is_test].sum())
-        commonest = int(counts.argmax())
-        return cls(
-            points, mistakes, commonest, points - int(counts.max()), len(tests), int(tests.sum())
+        wrong, w, test = run.wrong_at(threshold), run.point_weights, run.is_test
+        commonest = int(run.class_shares.argmax())
+        points, mistakes, others, tests, test_mistakes = (
+            float(w @ rows)
+            for rows in (
+                ~test,
+                ~test & wrong,
+                ~test & (run.data.y != commonest),
+                test,
+                test & wrong,
+            )
         )
+        noise = w**2 @ ~test / points**2 + (w**2 @ test / tests**2 if tests else 0)
+        return cls(points, mistakes, commonest, others, tests, test_mistakes, noise)
 
     @property
     def is_good(self) -> bool:
@@ -126,7 +134,7 @@ class Fit(NamedTuple):
             return False
         gap = self.test_wrong / self.test_points - self.wrong / self.points
         share = (self.wrong + self.test_wrong) / (self.points + self.test_points)
-        chance = math.sqrt(share * (1 - share) * (1 / self.points + 1 / self.test_points))
+        chance = math.sqrt(share * (1 - share) * self.noise)
         return gap >= max(0.1, 2.5 * chance)
 
 
@@ -155,7 +163,7 @@ def fit_trouble(run: "Run", fit: Fit) -> Trouble | None:
     """Whether the model does its job."""
     if fit.is_poor:
         return "poor"
-    is_penalised = run.settings.penalties(fit.points)
+    is_penalised = run.settings.is_penalised
     if is_penalised and fit.is_good and run.mean_loss() > UNSURE * run.constant_cost:
         return "unsure"
     # Too sure of its mistakes: on test points it costs more than knowing nothing would.

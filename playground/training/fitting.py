@@ -4,7 +4,7 @@ from playground.data.dataset import Dataset
 from playground.errors import InputError, brief
 from playground.learn import Array
 from playground.training.budget import DIAGNOSIS_CELLS
-from playground.training.design import chosen_terms
+from playground.training.design import check_defined, chosen_terms
 from playground.training.loop import Progress
 from playground.training.models.model import Problem
 from playground.training.run import Run
@@ -23,11 +23,12 @@ def fit(
 
     With `whole_or_nothing`, a run that would not fit the budget is refused at once.
     """
-    points, labels = data.points, data.y
-    if is_test.any():
-        points, labels = points[~is_test], labels[~is_test]
+    points, labels = data.without(is_test)
     _check_classes(data, labels)
     terms = chosen_terms(data.groups, settings.degree, settings.terms, settings.landmarks)
+    if not terms:
+        raise InputError.of("no_features")
+    check_defined(terms, data.points, data.input_names)
     if whole_or_nothing and len(points) * len(terms) > DIAGNOSIS_CELLS:
         raise InputError.of("too_much_work")
     problem = Problem(

@@ -65,10 +65,18 @@ def minimise(
     return History(np.array(thetas), np.array(costs), np.array(passes), stop)
 
 
-def solve(objective: FastObjective, steps: int) -> Array:
-    """Where a few Newton steps from 0 lead."""
-    zero = np.zeros(objective.network.size)
-    path = newton_from_subsample(objective, zero)
-    return minimise(objective, zero, path, steps, lambda at, _: objective.slope(at) < EXACT).thetas[
-        -1
-    ]
+def solve(
+    objective: FastObjective,
+    steps: int,
+    start: Array | None = None,
+    flat: float = EXACT,
+    is_hopeless: Callable[[Array], bool] = lambda _: False,
+) -> Array:
+    """Where a few Newton steps lead, from 0 unless there is a start."""
+    start = np.zeros(objective.network.size) if start is None else start
+
+    def is_finished(theta: Array, _: int) -> bool:
+        return objective.slope(theta) < flat or is_hopeless(theta)
+
+    path = newton_from_subsample(objective, start)
+    return minimise(objective, start, path, steps, is_finished).thetas[-1]

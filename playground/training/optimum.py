@@ -14,11 +14,12 @@ import numpy as np
 
 from playground.learn import Array
 from playground.learn.features import Features
-from playground.learn.optimizers import OPTIMIZERS, newton_direction_from_root
+from playground.learn.optimizers import newton_direction_from_root
+from playground.learn.sparsity import lowest_point, proximal_newton, steepest
 from playground.training import budget
-from playground.training.conditioning import Rebased, robust_features
+from playground.training.conditioning import Rebased, robust_features, unrounded
 from playground.training.separability import is_separable, splits
-from playground.training.speedups import FastObjective, newton_from_subsample
+from playground.training.speedups import FastObjective, newton_from_subsample, root_of
 
 SAME_COST = 1e-7
 MOST_STEPS = 300
@@ -62,13 +63,21 @@ def find_optimum(
 
 
 def _is_pinned_by_penalty(objective: FastObjective, theta: Array) -> bool:
-    """A J that curves by at least μ in every direction is within |δ|² / 2μ of its minimum."""
+    """A J that curves by at least μ in every direction is within |δ|² / 2μ of its minimum.
+
+    An L1 penalty instead limits how far away the minimum can be, since it is part of J there.
+    """
     if not (objective.penalties and objective.is_convex):
         return False
     curvature = sum(penalty.second_derivative(theta)[0] for penalty in objective.penalties)
-    delta = np.abs(objective.gradient(theta)).reshape(objective.y.shape[1], -1)
+    delta = np.abs(steepest(objective.gradient(theta), theta, objective.corners))
+    delta = delta.reshape(objective.y.shape[1], -1)
     # Intercepts have no such curvature: settling one moves the others' slopes by up to this.
     slopes = delta + delta[:, :1] * objective.feature_sizes * math.sqrt(objective.m)
+    if objective.has_corners:
+        distance = 2 * objective.cost(theta) / objective.corners.max()
+        if slopes.max() * distance < SAME_COST / 10:
+            return True
     return bool(np.vdot(slopes, slopes) < 2 * curvature * SAME_COST / 10)
 
 
@@ -78,7 +87,7 @@ def _of_classifier(
     features: Features,
     robust: Callable[[], tuple[Features, Array]],
 ) -> Optimum:
-    work = budget.step_work(OPTIMIZERS["newton"], objective.network, objective.m)
+    work = budget.newton_work(objective.network, objective.m, objective.has_corners)
     steps = min(int(budget.DIAGNOSIS_BUDGET / work), MOST_STEPS)
     may_separate, lowest = objective.may_lack_a_minimum, objective.cost(theta)
     if may_separate and splits(objective, theta):
@@ -87,6 +96,8 @@ def _of_classifier(
         return Optimum(lowest, is_checked=False)
     if objective.is_convex and objective.cost(0 * theta) < lowest:
         theta = 0 * theta
+    if objective.has_corners:
+        return _with_corners(objective, theta, steps)
 
     # Most problems are settled on X itself.
     theta, is_exact = _descend(objective, theta, steps, is_rough=True)
@@ -111,6 +122,16 @@ def _of_classifier(
     is_exact = is_exact or _is_minimum_without_sure_rows(rebased, theta)
     # On X, rounding may have taken a little off the cost.
     return Optimum(min(lowest, cost), is_exact and cost < lowest + 100 * SAME_COST)
+
+
+def _with_corners(objective: FastObjective, theta: Array, steps: int) -> Optimum:
+    """As `_is_minimum` judges it, by the step that Newton's method takes with an L1 penalty."""
+    *_, theta = theta, *islice(proximal_newton(objective, theta), steps)
+    goal, is_reached = lowest_point(objective, theta, objective.hessian(theta))
+    step, corners = goal - theta, objective.corners
+    gain = corners @ (np.abs(theta) - np.abs(goal)) - objective.smooth_gradient(theta) @ step
+    is_exact = is_reached and gain < SAME_COST / 10 and _keeps_pulls(objective, theta, step)
+    return Optimum(objective.cost(theta), bool(is_exact) or _is_pinned_by_penalty(objective, theta))
 
 
 def _descend(
@@ -141,7 +162,7 @@ def _is_minimum(objective: FastObjective, theta: Array, is_rough: bool) -> bool:
     idle = np.count_nonzero(objective.feature_sizes == 0) * (not objective.penalties)
     for _ in range(1 if is_rough else 40):  # steps too small for a line search to see
         is_quick = is_rough and objective.is_convex  # H itself then has the digits
-        root = _root_of(objective.hessian(theta)) if is_quick else objective.hessian_root(theta)
+        root = root_of(objective.hessian(theta)) if is_quick else objective.hessian_root(theta)
         step, left_out = newton_direction_from_root(objective, theta, root, least)
         gain = -objective.gradient(theta) @ step / 2
         if left_out > idle * max(objective.y.shape[1] - 1, 1) or not gain < SAME_COST / 10:
@@ -153,7 +174,7 @@ def _is_minimum(objective: FastObjective, theta: Array, is_rough: bool) -> bool:
 
 
 def _keeps_pulls(objective: FastObjective, theta: Array, step: Array) -> bool:
-    loss, moves = objective.loss, objective.network.scores(step, objective.X)
+    loss, moves = unrounded(objective.loss), objective.network.scores(step, objective.X)
     if not loss.is_asymptotic or np.abs(moves).max() < 1e-3:
         return True
     z = objective.forward(theta)[1]
@@ -171,10 +192,3 @@ def _is_minimum_without_sure_rows(objective: Rebased, theta: Array) -> bool:
         return False
     rest = objective.without(~kept)
     return _is_minimum(rest, rest.weights_for(z * kept[:, None], objective.penalised(theta)), False)
-
-
-def _root_of(H: Array) -> Array:
-    scale = np.sqrt(H.diagonal())
-    unit = np.where(scale > 1e-100, scale, 1)
-    values, vectors = np.linalg.eigh(H / unit / unit[:, None])
-    return np.sqrt(np.maximum(values, 0))[:, None] * vectors.T * scale

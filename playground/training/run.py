@@ -14,7 +14,10 @@ from playground.learn.features import Features
 from playground.learn.hypotheses import Hypothesis, against_first
 from playground.learn.losses import Loss, targets
 from playground.learn.network import Network
+from playground.text import text
 from playground.training import diagnosis
+from playground.training.design import check_defined
+from playground.training.inference import Inference
 from playground.training.loop import History
 from playground.training.optimum import Optimum, find_optimum
 from playground.training.speedups import FastObjective
@@ -67,7 +70,7 @@ class Run:
         """For a model that is trained and has no hidden layers."""
         if self.known_optimum:
             return self.known_optimum
-        best, points = self.history.thetas[self.costs.argmin()], self.data.points[~self.is_test]
+        best, points = self.history.thetas[self.costs.argmin()], self.training_data[0]
         return find_optimum(self.objective(), best, self.features, points)
 
     @cached_property
@@ -89,6 +92,16 @@ class Run:
     @cached_property
     def trouble(self) -> diagnosis.Trouble | None:
         return diagnosis.trouble(self)
+
+    @cached_property
+    def inference(self) -> Inference:
+        return Inference(self)
+
+    @property
+    def feature_names(self) -> list[str]:
+        """Of each weight in a row of `theta`, in the data's own words."""
+        names = self.data.input_names
+        return [text("weights.intercept"), *(term.name(names) for term in self.features.terms)]
 
     @property
     def steps(self) -> int:
@@ -159,11 +172,16 @@ class Run:
         """z for rows of the design matrix, one column per output."""
         return self.scorer.scores(self.history.thetas[steps], X)
 
+    def checked(self, points: ArrayLike) -> Array:
+        """Points at which the model can be asked."""
+        points = as_points(points, self.data.points.shape[1])
+        check_defined(self.features.terms, points, self.data.input_names)
+        return points
+
     def scores(self, points: ArrayLike, steps: Steps = -1) -> Array:
         """z for points in the data's units: one column for two classes, else one per class."""
         with np.errstate(all="ignore"):  # far from the data, high powers may overflow
-            X = self.features(as_points(points, self.data.points.shape[1]))
-            z = against_first(self.raw_scores(X, steps))
+            z = against_first(self.raw_scores(self.features(self.checked(points)), steps))
         return z if np.isfinite(z).all() else np.nan_to_num(z, posinf=1e300, neginf=-1e300)
 
     @property
@@ -201,15 +219,43 @@ class Run:
         """Which of the data's points the final model gets wrong."""
         return self.decide(self.scores(self.data.points)) != self.data.y
 
+    def wrong_at(self, threshold: float) -> Array:
+        if threshold == 0.5:
+            return self.wrong
+        return self.decide(self.scores(self.data.points), threshold) != self.data.y
+
+    @property
+    def class_shares(self) -> Array:
+        """Among the training points."""
+        counts = np.bincount(self.data.y[~self.is_test])
+        return counts / counts.sum()
+
+    @property
+    def accuracy_flatters(self) -> bool:
+        """Does always answering the commonest class beat an even share by over ten points?"""
+        return bool(self.class_shares.max() > 1 / len(self.data.classes) + 0.1001)
+
+    @property
+    def point_weights(self) -> Array:
+        """How much each of the data's points counts when answers are judged."""
+        if not self.settings.is_balanced:
+            return np.ones(len(self.data))
+        return 1 / (len(self.data.classes) * self.class_shares)[self.data.y]
+
     def accuracy(self, test: bool = False) -> float | None:
         """On the training points or the test points; None if there are none."""
         wrong = self.wrong[self.is_test == test]
         return 1 - float(wrong.mean()) if len(wrong) else None
 
+    @property
+    def training_data(self) -> tuple[Array, Array]:
+        """Their points, and their places in `data.classes`."""
+        return self.data.without(self.is_test)
+
     def design(self, test: bool = False) -> tuple[Array, Array]:
         """X and y of the training points or the test points."""
-        rows = self.is_test == test
-        return self.features(self.data.points[rows]), targets(self.data.y[rows], self.outputs)
+        points, labels = self.data.without(self.is_test != test)
+        return self.features(points), targets(labels, self.outputs)
 
     def mean_loss(self, test: bool = False) -> float:
         """At the last step, with no penalty."""

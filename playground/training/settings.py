@@ -1,14 +1,13 @@
 """Everything that decides a run and its picture, each field with its default and its bounds."""
 
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from playground import limits
 from playground.data.drawing import COORDINATE, Drawing
 from playground.errors import InputError, brief
-from playground.learn.features import TERMS
 from playground.learn.losses import Loss
 from playground.learn.network import ACTIVATIONS
 from playground.learn.optimizers import OPTIMIZERS, Optimizer
@@ -16,12 +15,14 @@ from playground.learn.penalties import Penalty
 from playground.rules import Choice, Number, Rule, checked, flag, many, record, whole, words
 from playground.training.models import LOSSES, MODELS, PENALTIES
 from playground.training.models.model import Model
+from playground.training.terms import check as check_terms
 
 CLOSED_FORM = "closed_form"  # in the optimizer's place, for a model that has one
 
 _SOLVERS = ChainMap[str, Any](OPTIMIZERS, {CLOSED_FORM: None})
 _RATE = Number(1e-12, 1e12)
 _STEPS = whole(0, 1_000_000)
+PRICE = Number(0, 1e9)  # of a false alarm, and of a miss
 _SEED = whole(0, 2**32 - 1)
 
 
@@ -41,7 +42,7 @@ class Settings:
     drawing: Drawing = _field("data", Drawing(), Drawing.check)  # noqa: RUF009
 
     model: str = _field("model", "logistic", Choice(MODELS))
-    terms: tuple[str, ...] = _field("model", ("x1", "x2"), many(Choice([*TERMS, "distance"]), 8))
+    terms: tuple[str, ...] = _field("model", ("x1", "x2"), check_terms)
     degree: int = _field("model", 1, whole(1, 10))  # above 1, it replaces the terms
     landmarks: tuple[tuple[float, float], ...] = _field(
         "model", ((0.0, 0.0), (1.0, 1.0)), many(record(COORDINATE, COORDINATE), limits.LANDMARKS, 1)
@@ -53,6 +54,8 @@ class Settings:
     )
     activation: str = _field("model", "tanh", Choice(ACTIVATIONS))
     l2: float = _field("model", 0.0, Number(0, 1e12))
+    l1: float = _field("model", 0.0, Number(0, 1e12))
+    class_weight: str = _field("model", "", Choice(("", "balanced")))
     bayes: str = _field("model", "auto", Choice(("auto", "gaussian", "bernoulli")))
     smoothing: float = _field("model", 0.0, Number(0, 100))
 
@@ -78,6 +81,15 @@ class Settings:
     level: int = _field("picture", 0, whole(0, 2 * limits.INPUTS))  # of a category, from 1
     surface: bool = _field("picture", False, flag)
     race_axis: str = _field("picture", "steps", Choice(("steps", "passes")))
+    formulas: tuple[str, ...] = _field("picture", (), check_terms)  # on offer, also while off
+    weight: int = _field("picture", 1, whole(1, limits.CLASSES * limits.FEATURES))  # put in words
+    case: tuple[float, ...] = _field("picture", (), many(COORDINATE, limits.INPUTS))
+    h_scale: str = _field("picture", "probability", Choice(("probability", "odds", "log_odds")))
+    judged_by: str = _field(
+        "picture", "roc", Choice(("scores", "roc", "precision", "calibration", "prices"))
+    )
+    prices: tuple[float, float] = _field("picture", (1.0, 1.0), record(PRICE, PRICE))
+    varied: str = _field("picture", "l2", Choice(ChainMap[str, Any]({"degree": None}, PENALTIES)))
     scores: tuple[float, ...] = _field("picture", (3.0, 1.0, -3.0), many(Number(-10, 10), 3, 3))
 
     def __post_init__(self) -> None:
@@ -122,6 +134,19 @@ class Settings:
         return tuple(PENALTIES[name](strength, m) for name, strength in strengths if strength)
 
     @property
+    def is_penalised(self) -> bool:
+        return bool(self.penalties(1))
+
+    @property
+    def has_corners(self) -> bool:
+        """Does a penalty leave J without a gradient where a weight is 0?"""
+        return any(penalty.has_corner for penalty in self.penalties(1))
+
+    @property
+    def is_balanced(self) -> bool:
+        return bool(self.class_weight) and self.chosen_model.minimises_a_cost
+
+    @property
     def layers(self) -> tuple[int, ...]:
         """The hidden layers in use. The page remembers `hidden` while another model is shown."""
         return self.hidden if self.chosen_model.takes_layers else ()
@@ -158,3 +183,8 @@ _UP_TO_THE_MODEL = Settings().group("model", "training").keys() - {"model", "deg
 def bounds(name: str) -> Number:
     rule: Number = FIELDS[name].metadata["rule"]
     return rule
+
+
+def choices(name: str) -> Collection[str]:
+    rule: Choice = FIELDS[name].metadata["rule"]
+    return rule.options

@@ -15,6 +15,7 @@ from playground.learn.network import Network, layer_gradient
 from playground.learn.objective import Objective
 from playground.learn.optimizers import MEMORY, Optimizer, Path, lbfgs, newton
 from playground.learn.penalties import Penalty
+from playground.learn.sparsity import proximal_newton, steepest
 
 BLOCK = 4096  # rows of X that stay in the processor's cache at once
 _UPPER = np.triu(np.ones((MEMORY, MEMORY)))
@@ -117,11 +118,14 @@ class FastObjective(Objective):
         return np.asarray(total)
 
     def weighted_root(self, c: Array) -> Array:
-        blocks = (slice(start, start + BLOCK) for start in range(0, self.m, BLOCK))
-        roots = [np.linalg.qr(self.X[b] * np.sqrt(c[b])[:, None], mode="r") for b in blocks]
-        return (
-            np.vstack(roots) if len(roots) == 1 else np.asarray(np.linalg.qr(np.vstack(roots), "r"))
-        )
+        return root_in_blocks(self.X, c)
+
+    def quick_root(self, theta: Array) -> Array:
+        """As `hessian_root`, by way of H where that is well enough conditioned to lose little."""
+        root = root_of(self.hessian(theta))
+        sizes = np.linalg.norm(root, axis=0)
+        values = np.linalg.svd(root / np.where(sizes > 0, sizes, 1), compute_uv=False)
+        return root if values[-1] > 1e-3 * values[0] else self.hessian_root(theta)
 
     @cached_property
     def feature_sizes(self) -> Array:
@@ -135,7 +139,9 @@ class FastObjective(Objective):
 
     def slope(self, theta: Array) -> float:
         """The gradient's largest part against its feature's size, so that units do not count."""
-        return float(np.maximum.reduce(np.abs(self.gradient(theta) / self._weight_sizes)))
+        delta = self.gradient(theta)
+        delta = steepest(delta, theta, self.corners) if self.has_corners else delta
+        return float(np.maximum.reduce(np.abs(delta / self._weight_sizes)))
 
     def on_batch(self, rows: Array) -> Objective:
         self.passes += len(rows) / self.m
@@ -143,7 +149,9 @@ class FastObjective(Objective):
 
     def subsample(self, m: int) -> "FastObjective":
         """About the same J from m of the rows."""
-        rows = np.sort((evenly_spread(np.arange(m)) * self.m).astype(int))
+        return self.on_rows(np.sort((evenly_spread(np.arange(m)) * self.m).astype(int)))
+
+    def on_rows(self, rows: Array) -> "FastObjective":
         X, y = self.X.T.take(rows, axis=1).T, self.y.T.take(rows, axis=1).T
         return FastObjective(self.network, self.loss, X, y, self.penalties)
 
@@ -152,10 +160,29 @@ class FastObjective(Objective):
         if self.y.shape[1] == 1 or self.loss.hypothesis.is_joint:
             return [self]
         one = FastNetwork((self.network.sizes[0], 1))
-        return [FastObjective(one, self.loss, self.X, y[:, None], self.penalties) for y in self.y.T]
+        return [
+            FastObjective(one, self.loss.of_output(k), self.X, y[:, None], self.penalties)
+            for k, y in enumerate(self.y.T)
+        ]
 
     def with_loss(self, loss: Loss) -> "FastObjective":
+        loss = self.loss.with_same_weights(loss)
         return FastObjective(self.network, loss, self.X, self.y, self.penalties)
+
+
+def root_in_blocks(X: Array, c: Array) -> Array:
+    """R with RᵀR = Xᵀ diag(c) X."""
+    blocks = (slice(start, start + BLOCK) for start in range(0, len(X), BLOCK))
+    roots = [np.linalg.qr(X[b] * np.sqrt(c[b])[:, None], mode="r") for b in blocks]
+    return np.vstack(roots) if len(roots) == 1 else np.asarray(np.linalg.qr(np.vstack(roots), "r"))
+
+
+def root_of(H: Array) -> Array:
+    """R with RᵀR = H, with only the digits that H has."""
+    scale = np.sqrt(H.diagonal())
+    unit = np.where(scale > 1e-100, scale, 1)
+    values, vectors = np.linalg.eigh(H / unit / unit[:, None])
+    return np.sqrt(np.maximum(values, 0))[:, None] * vectors.T * scale
 
 
 def two_loops_as_matrices(steps: Array, changes: Array, delta: Array) -> Array:
@@ -170,6 +197,9 @@ def two_loops_as_matrices(steps: Array, changes: Array, delta: Array) -> Array:
 
 def newton_from_subsample(objective: FastObjective, theta: Array) -> Path:
     """With very many rows, take the first step towards the minimum for a tenth of them."""
+    if objective.has_corners:
+        yield from proximal_newton(objective, theta)
+        return
     few = objective.m // 10
     if few >= max(2000, 50 * len(theta)) and objective.network.is_linear:
         rough, target = objective.subsample(few), theta

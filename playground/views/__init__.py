@@ -7,11 +7,14 @@ from playground.views.landscape import LandscapeView
 from playground.views.loss import LossPerPoint
 from playground.views.many_samples import ManySamples
 from playground.views.points import Points
+from playground.views.predict import Predict
 from playground.views.race import Race
 from playground.views.reference import ReferenceCheck
 from playground.views.step import OneStep
 from playground.views.three_scores import ThreeScores
 from playground.views.threshold import Threshold
+from playground.views.u_curve import UCurveView
+from playground.views.uncertainty import Uncertainty
 from playground.views.view import NoView, View
 from playground.views.weights import Weights
 
@@ -21,9 +24,12 @@ VIEWS: dict[str, View] = {
     "race": Race(),
     "threshold": Threshold(),
     "loss": LossPerPoint(),
+    "u_curve": UCurveView(),
     "compare": Compare(),
     "duel": ManySamples(),
     "weights": Weights(),
+    "predict": Predict(),
+    "uncertainty": Uncertainty(),
     "reference": ReferenceCheck(),
     "softmax": ThreeScores(),
     "points": Points(),

@@ -1,5 +1,7 @@
 """Pinned runs beside the current one."""
 
+import numpy as np
+
 from playground import limits
 from playground.elements.content import Element, Row, Text, TextTable
 from playground.elements.inputs import Button
@@ -9,7 +11,7 @@ from playground.scene.cost_plot import cost_name
 from playground.scene.differences import differing
 from playground.text import text
 from playground.text.numbers import number
-from playground.views.rows import accuracy_rows
+from playground.views.rows import accuracy_rows, deviance_rows
 from playground.views.view import Moment, View
 
 
@@ -24,7 +26,18 @@ class Compare(View):
         experiment = moment.results.experiment
         buttons = [_pin(experiment), *(_unpin(experiment, n) for n in range(len(experiment.pins)))]
         hint = Text(text("compare.hint", count=limits.PINS))
-        return [Row(buttons, align="center"), table(moment.results) if experiment.pins else hint]
+        shown = [Row(buttons, align="center"), table(moment.results) if experiment.pins else hint]
+        labels = [pin.run.training_data[1] for pin in moment.results.pins if pin.run]
+        is_same = all(np.array_equal(each, moment.run.training_data[1]) for each in labels)
+        return [
+            *shown,
+            *[Text(text("compare.other_points"))] * (not is_same or _differ(experiment)),
+        ]
+
+
+def _differ(experiment: Experiment) -> bool:
+    """In their data, other than by another choice of inputs from the same file."""
+    return bool(differing(experiment).keys() & experiment.settings.group("data").keys() - {"table"})
 
 
 def _pin(experiment: Experiment) -> Button:
@@ -59,4 +72,6 @@ def table(results: Results) -> TextTable:
         rows.append([text("stage.cost_title", loss=loss), *costs])
     pins = (text("compare.pin", number=pin.number) for pin in results.pins)
     header = ["", text("compare.now"), *pins]
-    return TextTable(text("compare.caption"), header, rows + accuracy_rows(runs))
+    return TextTable(
+        text("compare.caption"), header, rows + accuracy_rows(runs) + deviance_rows(runs)
+    )

@@ -1,12 +1,14 @@
 """J over two weights: as contours on the stage and, on request, as a surface."""
 
+import numpy as np
+
 from playground.elements.charts import LEGEND_ABOVE, Trace, figure, line
 from playground.elements.content import Chart, Element, Row, Text
 from playground.elements.inputs import Toggle, for_setting
 from playground.experiment.results import Results
 from playground.scene.cost_plot import curve_steps
 from playground.scene.extras import Extras
-from playground.scene.landscape import Landscape, landscape_panel
+from playground.scene.landscape import Landscape, landscape_panels
 from playground.scene.palette import color
 from playground.scene.plane import ticks
 from playground.text import text
@@ -24,7 +26,11 @@ class LandscapeView(View):
         return 1 if results.settings.surface else 0
 
     def extras(self, results: Results, run: Run, step: int) -> Extras:
-        return Extras(panel=landscape_panel)
+        return Extras(panels=landscape_panels)
+
+    def clicked(self, results: Results, run: Run, at: tuple[float, ...]) -> dict[str, list[float]]:
+        theta = Landscape(run).theta_at(np.array([at]))[0]
+        return {"start": [float(f"{weight:.6g}") for weight in run.in_own_units(theta)]}
 
     def show(self, moment: Moment) -> list[Element]:
         settings = moment.results.settings

@@ -1,5 +1,6 @@
 """Each training point's own share of the cost, as a chart and in words."""
 
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -41,7 +42,7 @@ class LossPerPoint(View):
         slider = Slider(
             "point", text("setting.point"), picked + 1, lambda n, _: {"point": n}, stops
         )
-        chart = Chart("loss", text("view.loss"), _figure(moment, points, picked))
+        chart = Chart("loss", text("view.loss"), partial(_figure, moment, points, picked))
         return [slider, chart, *map(Text, _sentences(points, picked, moment.step))]
 
 

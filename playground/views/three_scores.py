@@ -3,11 +3,11 @@
 import numpy as np
 
 from playground.elements.content import Element, TextTable
-from playground.elements.inputs import Slider, even_stops, sets_item
+from playground.elements.inputs import Slider, sets_item
 from playground.learn.features import symbol
 from playground.learn.hypotheses import softmax
 from playground.text import text
-from playground.text.numbers import chance_in_percent, number
+from playground.text.numbers import chance_in_percent, even_stops, number
 from playground.views.view import Moment, View
 
 

@@ -1,27 +1,36 @@
 """Where h is cut, and the two kinds of mistake that follow."""
 
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
-from playground.elements.charts import LEGEND_ABOVE, dots, figure, line
-from playground.elements.content import Chart, Element, Text, TextTable
-from playground.elements.inputs import even_stops, slider
+from playground.elements.content import Chart, Element, Row, Text, TextTable
+from playground.elements.inputs import (
+    Button,
+    NumberBox,
+    Segments,
+    for_setting,
+    labelled,
+    sets_item,
+    slider,
+)
+from playground.errors import brief
 from playground.experiment.results import Results
-from playground.learn import Array
-from playground.learn.metrics import Confusion, area_under, roc
+from playground.learn import metrics
+from playground.learn.metrics import Confusion
 from playground.scene.extras import Extras
 from playground.scene.palette import color
 from playground.text import text
 from playground.text.numbers import number, percent
 from playground.training.run import Run
-from playground.views.view import Moment, Needs, View
+from playground.training.settings import PRICE, Settings
+from playground.views.threshold_charts import CHARTS, THRESHOLDS, Judged
+from playground.views.view import TWO_CLASSES, Moment, Needs, View
 
 
 class Threshold(View):
-    needs: ClassVar[Needs] = {
-        "view.needs_two_classes": lambda results: len(results.sample.present) == 2
-    }
+    needs: ClassVar[Needs] = TWO_CLASSES
     topic = "quality"
     follows_playhead = follows_sliders = True
 
@@ -29,43 +38,81 @@ class Threshold(View):
         return Extras(threshold=results.settings.threshold)
 
     def show(self, moment: Moment) -> list[Element]:
-        results, run, step, dark = moment
+        run, settings = moment.run, moment.results.settings
         on_test = len(set(run.data.y[run.is_test].tolist())) == 2
-        rows = run.is_test == on_test
-        truth, z = run.data.y[rows] == 1, run.scores(run.data.points[rows], step)
-        counts = Confusion.of(truth, run.decide(z, results.settings.threshold))
-        caption = text(
-            "threshold.on_test" if on_test else "threshold.on_training", step=f"{step:,}"
-        )
-        rates = {"precision": percent(counts.precision), "recall": percent(counts.recall)}
+        judged = _judged(moment, on_test)
+        key = "threshold.on_test" if on_test else "threshold.on_training"
+        where = text(key, step=f"{moment.step:,}")
+        options = labelled("judged_by", CHARTS)
+        about = _prices if settings.judged_by == "prices" else _counts
         return [
-            slider("threshold", results.settings, even_stops(0.01, 0.99, 98), write=percent),
-            _confusion(results, counts, caption),
-            Text(text("threshold.rates", **rates)),
-            _roc(truth, z[:, 0], counts, dark),
+            Segments(*for_setting("judged_by", settings), options, True, shows_label=False),
+            slider("threshold", settings, THRESHOLDS, write=percent),
+            *about(judged, settings, where),
+            Chart(
+                "threshold",
+                options[settings.judged_by],
+                partial(CHARTS[settings.judged_by], judged),
+            ),
         ]
 
 
-def _confusion(results: Results, counts: Confusion, caption: str) -> TextTable:
-    no, yes = results.sample.name_of(0), results.sample.name_of(1)
+def _judged(moment: Moment, on_test: bool) -> Judged:
+    results, run, step, dark = moment
+    settings, sample = results.settings, results.sample
+    points, labels = run.data.without(run.is_test != on_test)
+    truth, z = labels == 1, run.scores(points, step)[:, 0]
+    levels = [run.level(each) for each in (settings.threshold, *THRESHOLDS)]
+    bills = settings.prices @ metrics.mistakes(truth, z, np.array(levels))
+    classes = [
+        (brief(sample.name_of(k), 22), color(f"class{sample.present[k]}", dark)) for k in (0, 1)
+    ]
+    counts, h = Confusion.of(truth, z >= levels[0]), run.hypothesis(z)
+    return Judged(truth, z, h, settings.threshold, counts, bills[0], bills[1:], classes, dark)
+
+
+def _counts(judged: Judged, _: Settings, where: str) -> list[Element]:
+    counts, ((no, _no), (yes, _yes)) = judged.counts, judged.classes
     cells = [
         (yes, counts.true_positives, counts.false_negatives),
         (no, counts.false_positives, counts.true_negatives),
     ]
     rows = [[text("threshold.really", name=name), *map(str, row)] for name, *row in cells]
     header = ["", *(text("threshold.called", name=name) for name in (yes, no))]
-    return TextTable(caption, header, rows)
+    rates = text(
+        "threshold.rates", precision=percent(counts.precision), recall=percent(counts.recall)
+    )
+    return [Row([TextTable(where, header, rows), Text(rates)], "counts", align="bottom")]
 
 
-def _roc(truth: Array, scores: Array, now: Confusion, dark: bool) -> Chart:
-    alarms, hits = roc(truth, scores)
-    name = text("threshold.roc", area=number(area_under(alarms, hits), 3))
-    drawn = np.unique(np.linspace(0, len(hits) - 1, 2000).astype(int))
-    here = [now.false_alarm_rate], [now.recall]
-    traces = [
-        line([0, 1], [0, 1], text("threshold.chance"), color("muted", dark), "dot"),
-        line(alarms[drawn], hits[drawn], name, color("ink", dark)),
-        dots(*here, text("setting.threshold"), color("wrong", dark), "circle", 12),
+def _prices(judged: Judged, settings: Settings, where: str) -> list[Element]:
+    boxes: list[Element] = [
+        NumberBox(
+            f"price{place}",
+            text(f"threshold.{name}"),
+            settings.prices[place],
+            sets_item("prices", place, settings.prices),
+            float(PRICE.low),
+            PRICE.high,
+            step=1.0,
+            format="%g",
+        )
+        for place, name in enumerate(("false_alarm_price", "miss_price"))
     ]
-    axes = text("threshold.false_alarms"), text("threshold.recall")
-    return Chart("threshold", text("view.threshold"), figure(traces, *axes, legend=LEGEND_ABOVE))
+    # Of those that are equally cheap here, the nearest to what the prices alone would say.
+    theory, least = metrics.break_even(*settings.prices), judged.bills.min()
+    cheap = np.array(THRESHOLDS)[np.isclose(judged.bills, least, rtol=1e-12, atol=0)]
+    best = float(cheap[np.abs(cheap - theory).argmin()])
+    label, is_new = text("threshold.use", value=percent(best)), best != settings.threshold
+    boxes.append(Button("cheapest", label, lambda _: {"threshold": best}, is_enabled=is_new))
+    said = text(
+        "threshold.cheapest",
+        where=where,
+        alarms=judged.counts.false_positives,
+        misses=judged.counts.false_negatives,
+        bill=number(judged.bill, 6),
+        best=percent(best),
+        least=number(least, 6),
+        theory=percent(theory),
+    )
+    return [Row(boxes, "prices", "xsmall", "bottom", wraps=False), Text(said)]

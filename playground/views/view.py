@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from playground.elements.content import Element, Text
 from playground.errors import InputError
@@ -15,6 +15,12 @@ Needs = Mapping[str, Callable[[Results], bool]]  # by the key of the text for wh
 
 Topic = Literal["learning", "quality", "result"]  # the questions by which views are grouped
 TRAINING: Needs = {"view.needs_training": lambda results: results.settings.is_trained}
+TWO_CLASSES: Needs = {"view.needs_two_classes": lambda results: len(results.sample.present) == 2}
+ONE_LAYER: Needs = {
+    "view.needs_one_layer": lambda results: (
+        results.settings.chosen_model.minimises_a_cost and not results.settings.layers
+    )
+}
 
 
 class Moment(NamedTuple):
@@ -38,6 +44,10 @@ class View(ABC):
     def extras(self, results: Results, run: Run, step: int) -> Extras:
         """What it adds to the stage."""
         return NO_EXTRAS
+
+    def clicked(self, results: Results, run: Run, at: tuple[float, ...]) -> Mapping[str, Any]:
+        """The changes for a click on a panel that it has added."""
+        return {}
 
     def share(self, results: Results) -> float:
         """Of the column beside the plot. The stage keeps the rest, and at 0 leaves it one line."""

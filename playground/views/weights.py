@@ -2,21 +2,27 @@
 
 import numpy as np
 
-from playground.elements.content import Element, Row, TextTable
+from playground.elements.content import Element, Row, Text, TextTable
 from playground.experiment.results import Results
 from playground.learn import Array
 from playground.learn.generative import Bernoulli, Gaussians, class_moments
+from playground.scene.extras import Extras
 from playground.scene.names import class_names, term_names, unit_name
 from playground.text import text
 from playground.text.numbers import chance_in_percent, number, numbers, weight
 from playground.training.models.generative import Generative
 from playground.training.run import Run
-from playground.views.rows import MOST_ROWS, feature_names
+from playground.views.errors import scale_switch, why_no_errors
+from playground.views.odds import read_out
+from playground.views.rows import MOST_ROWS, deviance_rows, feature_names
 from playground.views.view import Moment, View
 
 
 class Weights(View):
     follows_playhead = follows_sliders = True
+
+    def extras(self, results: Results, run: Run, step: int) -> Extras:
+        return Extras(h_scale=results.settings.h_scale)
 
     def show(self, moment: Moment) -> list[Element]:
         results, run, step, _ = moment
@@ -25,7 +31,20 @@ class Weights(View):
             tables += _generative(results, run, model.covariance)
         if run.has_weights:
             tables += _weights(results, run, step)
-        return [Row(tables, "tables")]
+        plain, switch = Row(tables, "tables"), scale_switch(results, run)
+        if step < run.steps:
+            return [*switch, plain, Text(text("weights.not_last"))]
+        notes = [Text(" · ".join(fit))] if (fit := _deviances(run)) else []
+        if run.has_theta and run.inference.obstacle != "dependent":
+            notes += map(Text, run.inference.notes)
+        if not run.inference.obstacle:  # with two classes, its first table has θ already
+            return [*switch, *read_out(results, run), *notes, *[plain] * (not run.is_binary)]
+        reason = why_no_errors(run) if run.has_weights else []
+        return [*switch, *reason, plain, *notes]
+
+
+def _deviances(run: Run) -> list[str]:
+    return [f"{name} {cell}" for name, cell in deviance_rows([run]) if cell != "—"]
 
 
 def _weights(results: Results, run: Run, step: int) -> list[TextTable]:

@@ -7,7 +7,7 @@ from playground.learn.losses import (
     SoftmaxCrossEntropy,
     SquaredError,
 )
-from playground.learn.penalties import L2, Penalty
+from playground.learn.penalties import L1, L2, Penalty
 from playground.training.models import twins
 from playground.training.models.discriminative import Discriminative
 from playground.training.models.generative import Gaussian, NaiveBayes
@@ -38,4 +38,5 @@ LOSSES: dict[str, Loss] = {
 # By the setting that holds each one's strength.
 PENALTIES: dict[str, type[Penalty]] = {
     "l2": L2,
+    "l1": L1,
 }

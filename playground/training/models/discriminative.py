@@ -12,10 +12,12 @@ from playground import limits
 from playground.data.randomness import stream
 from playground.errors import InputError
 from playground.learn import Array
+from playground.learn.class_weights import Weighted
 from playground.learn.features import Features
 from playground.learn.losses import Loss, targets
 from playground.learn.objective import batches
 from playground.learn.optimizers import normal_equations
+from playground.learn.sparsity import orthant_by_orthant, stopping_at_zero
 from playground.training import budget, loop
 from playground.training.design import design_matrix
 from playground.training.loop import History
@@ -58,6 +60,7 @@ class Discriminative(Model):
             "hidden": self.takes_layers,
             "activation": bool(settings.layers),
             "scale": True,
+            "class_weight": True,
             **dict.fromkeys(settings.strengths, True),
             "optimizer": trains or not settings.is_trained,
             "learning_rate": has_rate,
@@ -74,13 +77,17 @@ class Discriminative(Model):
         penalties = settings.penalties(len(points))
         # A penalty acts on the features as named, so only without one may the origin move.
         features, X = design_matrix(points, terms, settings.scale, recentre=not penalties)
+        if not settings.layers and not (settings.scale and features.spread.all()):
+            features = features.without_constants(X, keep_weights=bool(settings.start))
         outputs = self.binary_outputs if len(data.classes) == 2 else len(data.classes)
         loss = self.loss or settings.chosen_loss
         loss = loss.multiclass if self.is_multiclass and outputs > 1 else loss
         network = FastNetwork((len(terms), *settings.layers, outputs), settings.activation)
-        objective = FastObjective(network, loss, X, targets(labels, outputs), penalties)
+        y = targets(labels, outputs)
+        loss = Weighted.balanced(loss, y) if settings.is_balanced else loss
+        objective = FastObjective(network, loss, X, y, penalties)
         if not settings.is_trained:
-            if not self.has_closed_form:
+            if not self.has_closed_form or objective.has_corners:
                 raise InputError.of("closed_form")
             theta = normal_equations(objective)
             history = History.of_one(theta, objective.cost(theta))
@@ -146,7 +153,7 @@ def rates(settings: "Settings") -> Iterator[float]:
 
 def _most_steps(settings: "Settings", objective: FastObjective, allowance: float | None) -> float:
     network, optimizer = objective.network, settings.chosen_optimizer
-    work = budget.step_work(optimizer, network, objective.m)
+    work = budget.step_work(optimizer, network, objective.m, objective.has_corners)
     if optimizer.matrix == "hessian":
         too_wide = not network.is_linear and network.size > limits.NEWTON_NETWORK_WEIGHTS
         if too_wide or (allowance and work > budget.SLOWEST_STEP):
@@ -174,9 +181,14 @@ def _start(settings: "Settings", objective: FastObjective, features: Features) -
 def optimizer_path(settings: "Settings", objective: FastObjective, start: Array) -> Iterator[Array]:
     optimizer = fast_path(settings.chosen_optimizer)
     if not settings.has_rate:
+        if objective.has_corners and settings.chosen_optimizer.matrix != "hessian":
+            return orthant_by_orthant(optimizer, objective, start)
         return optimizer(objective, start)
-    if (rows := batch_rows(settings, objective.m)) is None:
-        return optimizer(objective.gradient, start, rates(settings))
-    return optimizer(
-        lambda theta: objective.on_batch(next(rows)).gradient(theta), start, rates(settings)
-    )
+    rows = batch_rows(settings, objective.m)
+
+    def gradient(theta: Array) -> Array:
+        return (objective if rows is None else objective.on_batch(next(rows))).gradient(theta)
+
+    if objective.has_corners:
+        return stopping_at_zero(optimizer, gradient, start, rates(settings), objective.corners)
+    return optimizer(gradient, start, rates(settings))

@@ -28,20 +28,30 @@ def _theta(estimator: Any) -> Array:
     return np.column_stack([estimator.intercept_, np.atleast_2d(estimator.coef_)]).ravel()
 
 
-def _logistic_regression(l2: float) -> Any:
+def _passes(run: Run) -> int:
+    """As many as a solver for L1 can make in a few seconds."""
+    return min(100_000, 400_000_000 // (len(run.data) * (run.network.size + 20)))
+
+
+def _logistic_regression(run: Run, l2: float) -> Any:
     from sklearn.linear_model import LogisticRegression
 
-    return LogisticRegression(C=1 / l2 if l2 else np.inf, solver="newton-cholesky", tol=1e-10)
+    l1, options = run.settings.l1, {"class_weight": run.settings.class_weight or None, "tol": 1e-10}
+    if not l1:
+        return LogisticRegression(C=1 / l2 if l2 else np.inf, solver="newton-cholesky", **options)
+    # saga is its only solver that takes L1 and leaves the intercept unpenalised.
+    options |= {"solver": "saga", "max_iter": _passes(run), "random_state": 0}
+    return LogisticRegression(C=1 / (l1 + l2), l1_ratio=l1 / (l1 + l2), **options)
 
 
 def logistic(run: Run) -> tuple[Any, Array] | None:
-    if not isinstance(run.loss, CrossEntropy):
+    if not isinstance(run.loss.unweighted, CrossEntropy):
         return None
     if run.has_hidden_layers:
-        return None if run.outputs == 2 else _network(run)
-    # Two softmax units share the log-odds, ±θ/2 each, which halves the penalty.
+        return None if run.outputs == 2 or run.settings.l1 else _network(run)
+    # Two softmax units share the log-odds, ±θ/2 each, which halves the L2 penalty.
     halved = run.outputs == 2
-    fitted = _logistic_regression(run.settings.l2 / (1 + halved)).fit(*_training_data(run))
+    fitted = _logistic_regression(run, run.settings.l2 / (1 + halved)).fit(*_training_data(run))
     theta = _theta(fitted)
     return fitted, np.concatenate([-theta, theta]) / 2 if halved else theta
 
@@ -49,20 +59,31 @@ def logistic(run: Run) -> tuple[Any, Array] | None:
 def one_vs_all(run: Run) -> tuple[Any, Array] | None:
     from sklearn.multiclass import OneVsRestClassifier
 
-    if not isinstance(run.loss, CrossEntropy):
+    if not isinstance(run.loss.unweighted, CrossEntropy):
         return None
     if run.is_binary:
         return logistic(run)
-    each = OneVsRestClassifier(_logistic_regression(run.settings.l2)).fit(*_training_data(run))
+    each = OneVsRestClassifier(_logistic_regression(run, run.settings.l2))
+    each.fit(*_training_data(run))
     return each, np.concatenate([_theta(one) for one in each.estimators_])
 
 
 def least_squares(run: Run) -> tuple[Any, Array]:
-    from sklearn.linear_model import LinearRegression, Ridge
+    from sklearn.linear_model import ElasticNet, LinearRegression, Ridge
 
-    X, y = run.design()
-    line = Ridge(run.settings.l2) if run.settings.l2 else LinearRegression(tol=1e-12)
-    return line, _theta(line.fit(X[:, 1:], y))
+    (X, y), l1, l2 = run.design(), run.settings.l1, run.settings.l2
+    line = Ridge(l2) if l2 else LinearRegression(tol=1e-12)
+    if l1:
+        line = ElasticNet(
+            (l1 + l2) / len(X), l1_ratio=l1 / (l1 + l2), tol=1e-12, max_iter=_passes(run)
+        )
+    return line, np.concatenate([_theta(line.fit(X[:, 1:], t, _row_weights(run, t))) for t in y.T])
+
+
+def _row_weights(run: Run, labels: Array) -> Array | None:
+    from sklearn.utils.class_weight import compute_sample_weight
+
+    return compute_sample_weight("balanced", labels) if run.settings.class_weight else None
 
 
 def shared_gaussian(run: Run) -> tuple[Any, Array]:
@@ -111,6 +132,7 @@ def _network(run: Run) -> tuple[Any, Array]:
     layers = run.network.layers(run.history.thetas[-1])
     network.coefs_ = [layer[:, 1:].T.copy() for layer in layers]
     network.intercepts_ = [layer[:, 0].copy() for layer in layers]
-    network.set_params(max_iter=max(2, min(100, 30_000 // len(labels)))).fit(features, labels)
+    network.set_params(max_iter=max(2, min(100, 30_000 // len(labels))))
+    network.fit(features, labels, _row_weights(run, labels))
     rows = zip(network.intercepts_, network.coefs_, strict=True)
     return network, np.concatenate([np.column_stack([b, w.T]) for b, w in rows], axis=None)

@@ -1,0 +1,34 @@
+"""One case to predict, and how far it lies from anything that the model has seen."""
+
+import numpy as np
+
+from playground.learn import Array
+from playground.training.run import Run
+
+
+def case_of(run: Run, typed: tuple[float, ...]) -> tuple[float, ...]:
+    """Until one is typed: each number's median, and each category's commonest level."""
+    points, _ = run.training_data
+    if len(typed) >= points.shape[1]:
+        return typed[: points.shape[1]]
+    case = np.quantile(points, 0.5, axis=0, method="lower")
+    for category in run.data.categories:
+        case[category.places] = category.inputs_for(np.bincount(category.codes(points)).argmax())
+    return tuple(case.tolist())
+
+
+def beyond_the_data(run: Run, case: Array) -> list[tuple[int, float, float]]:
+    """The inputs that are outside the training points' range, with that range."""
+    points, _ = run.training_data
+    low, high = points.min(axis=0), points.max(axis=0)
+    return [(j, low[j], high[j]) for j in np.flatnonzero((case < low) | (case > high)).tolist()]
+
+
+def is_unusual(run: Run, case: Array) -> bool:
+    """Is it further out than any training point, by Mahalanobis's distance?"""
+    points, _ = run.training_data
+    mean, spread = points.mean(axis=0), np.maximum(points.std(axis=0), 1e-200)
+    scaled = (np.vstack([case, points]) - mean) / spread
+    inverse = np.linalg.pinv(scaled[1:].T @ scaled[1:], hermitian=True, rtol=1e-10)
+    distances = np.vecdot(scaled @ inverse, scaled)
+    return bool(distances[0] > distances[1:].max() * (1 + 1e-9))

@@ -11,6 +11,7 @@ from playground.scene.plane import Plane
 from playground.text import text
 from playground.text.numbers import decimals, even_stops
 from playground.training.settings import Settings
+from playground.views import open_view
 
 NO_AXIS = -1
 
@@ -74,7 +75,8 @@ def slice_axes(results: Results) -> list[Element]:
     shown: list[Element] = [picker(1, text("setting.up"))]
     if not plane.is_line:
         shown.insert(0, picker(0, text("setting.across")))
-    if levels := {at: level_name(level) for at, level in plane.levels.items()}:
+    has_case = open_view(results.settings).stage_extras(results).case  # which sets the levels
+    if not has_case and (levels := {at: level_name(level) for at, level in plane.levels.items()}):
         name, label, chosen, changes = for_setting("level", results.settings)
         everything, chosen = {0: text("setting.all_levels")}, chosen if plane.level else 0
         shown.insert(

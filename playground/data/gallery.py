@@ -77,7 +77,7 @@ BUILT_IN = {
     "rare": _synthetic(
         clusters([(0.6, 0.6), *[(-0.3, -0.3)] * 19], [1, *[0] * 19]),
         4,
-        samples=2000,
+        samples=1000,
         noise=1.0,
         test_fraction=0.5,
         **_EXACT,

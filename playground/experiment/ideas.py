@@ -162,6 +162,7 @@ def _overfitting(run: Run) -> Ideas:
         yield Idea("overfit", {"hidden": (4,)})
 
 
+# A rare class is not among them: its threshold depends on prices that only the user knows.
 IDEAS: dict[Trouble, Callable[[Run], Ideas]] = {
     "diverged": _overshooting,
     "rose": _overshooting,

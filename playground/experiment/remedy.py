@@ -26,7 +26,7 @@ class Remedy(NamedTuple):
 
 
 def may_have_remedy(run: Run) -> bool:
-    return not (run.settings.by_hand and run.settings.is_trained) and run.trouble is not None
+    return not (run.settings.by_hand and run.settings.is_trained) and run.trouble in IDEAS
 
 
 def find_remedy(

@@ -9,6 +9,7 @@ from playground import limits
 from playground.errors import InputError
 from playground.experiment.results import Results
 from playground.learn import Array
+from playground.learn.features import Term
 from playground.training import budget, loop
 from playground.training.design import feature_count
 from playground.training.run import Run
@@ -24,7 +25,7 @@ class Fitted(NamedTuple):
     value: float
     training: float  # the mean loss, with no penalty, so that all can be compared
     test: float | None
-    weights: dict[tuple[str, int], float]  # on X, by feature and output; no intercepts
+    weights: dict[tuple[Term, int], float]  # on X, by feature and output; no intercepts
     is_minimum: bool
 
 
@@ -66,7 +67,7 @@ def _u_curve(results: Results, base: Settings, varied: str) -> UCurve:
             losses = [_mean_loss(run, theta, *each) for each in ((X, y), test) if len(each[0])]
             is_minimum = objective.slope(theta) < loop.FLAT and not _is_split(objective, theta)
         weights = {
-            (term.name(), k): weight
+            (term, k): weight
             for k, row in enumerate(run.network.layers(theta)[0].tolist())
             for term, weight in zip(run.features.terms, row[1:], strict=True)
         }

@@ -7,7 +7,7 @@ from playground.experiment.results import Results
 from playground.learn.features import is_plain
 from playground.scene.names import class_names, model_name
 from playground.scene.playback import Playback
-from playground.text import text
+from playground.text import sentences, text
 from playground.text.numbers import number
 
 
@@ -34,5 +34,5 @@ def headline(results: Results, end: Playback, editable: bool) -> str:
                 text("stage.pulled", first=first, last=last),
                 *[text("stage.pull_more")] * editable,
             ]
-            return text("status.between").join(said)
+            return sentences(said)
     return text("stage.not_dragged", **values)

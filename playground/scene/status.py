@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from playground.scene.names import class_names
-from playground.text import text
+from playground.text import sentences, text
 from playground.text.numbers import number, percent
 from playground.training.diagnosis import Fit, fit_trouble
 from playground.training.run import Run
@@ -23,8 +23,13 @@ def status(run: Run, threshold: float = 0.5) -> Status:
     if fitting and not (training or is_by_hand):
         if fitting == "overfit" and not fit.is_worse_on_test:
             keys.append("too_sure")
+        elif fitting in ("poor", "rare"):
+            keys += [
+                "poor" if threshold == 0.5 else "poor_threshold",
+                *["rare"] * (fitting == "rare"),
+            ]
         else:
-            keys.append("poor_threshold" if fitting == "poor" and threshold != 0.5 else fitting)
+            keys.append(fitting)
         keys += ["balanced"] * (run.settings.is_balanced and keys[-1] not in ("too_sure", "unsure"))
     values = {
         "steps": steps_in_words(run.steps),
@@ -43,9 +48,17 @@ def status(run: Run, threshold: float = 0.5) -> Status:
             (d for d in range(3, 9) if number(run.lowest, d) != number(run.costs[-1], d)), 9
         )
         values |= {"cost": number(run.costs[-1], digits), "lowest": number(run.lowest, digits)}
+    if "rare" in keys:
+        is_rare = ~run.is_test & (run.data.y != fit.commonest)
+        found = (is_rare & ~run.wrong_at(threshold)).sum()
+        values |= {
+            "rare": names[1 - fit.commonest],
+            "found": f"{found:,}",
+            "of": f"{is_rare.sum():,}",
+        }
     if "one_separable" in keys:
         values["names"] = ", ".join(names[k] for k in run.optimum.separable)
-    words = text("status.between").join(text(f"status.{key}", **values) for key in keys)
+    words = sentences(text(f"status.{key}", **values) for key in keys)
     if not is_by_hand and (training or fitting or run.outcome == "separable"):
         return Status(words, "attention")
     return Status(words, "good" if fit.is_good and fit.is_good_on_test else "plain")

@@ -8,6 +8,7 @@ import numpy as np
 from playground.errors import brief
 from playground.experiment.u_curve import STRENGTHS, Fitted, UCurve
 from playground.learn import Array
+from playground.learn.features import LETTERS
 from playground.scene import parts
 from playground.scene.main_plot import GUIDE
 from playground.scene.names import class_names
@@ -72,8 +73,10 @@ class UCurvePanels:
         curves = [("training", "ink", [fit.training for fit in fits], run.mean_loss())]
         if run.is_test.any():
             curves.append(("test", "test", [fit.test or 0 for fit in fits], run.test_loss))
-        top = 1.15 * min(max(max(costs) for _, _, costs, _ in curves), 1.6 * run.constant_cost)
+        top = 1.15 * min(max(max(costs) for _, _, costs, _ in curves), 1.1 * run.constant_cost)
         is_minimum = np.array([fit.is_minimum for fit in fits])
+        gaps = np.array([_gap(fit, 0.8 * top) for fit in fits])
+        apart = int((gaps * (np.abs(xs - now) > 0.6)).argmax())  # where their names have room
         layers, labels = list[Json](), list[Json]()
         for name, color, costs, own in curves:
             ys = np.minimum(costs, 100 * top)
@@ -81,21 +84,20 @@ class UCurvePanels:
                 parts.curve(xs, ys, stroke(color, 1.5, (2, 5))),
                 parts.curve(xs, np.where(is_minimum, ys, np.nan), stroke(color, 2.2)),
             ]
-            at = len(xs) // 3 if name == "training" else 2 * len(xs) // 3
             side = "below" if name == "training" else "above"
-            words = text("u_curve.this_run") * (name == "training")
             labels += [
-                parts.marker(now, min(own, top), color, "dot", text=words, side="right"),
-                parts.label(xs[at], min(ys[at], top), text(f"stage.{name}"), color, side),
+                parts.marker(now, min(own, top), color, "dot"),
+                parts.label(xs[apart], ys[apart], text(f"stage.{name}"), color, side),
             ]
         if best := self.curve.best:
             labels.insert(0, parts.marker(self.place(best.value), best.test, "test", "ring"))
-        y = parts.axis(text("u_curve.loss"), (-0.12 * top, max(top, 1e-9)))
+        y = parts.axis(text("u_curve.loss"), (-0.16 * top, max(top, 1e-9)))
         return self._panel("u-curve", run, y, layers + labels, text("u_curve.costs"))
 
     def _paths(self, run: Run) -> Json:
         """On an axis that is even near 0 and logarithmic further out."""
         fits, classes = self.curve.fits, class_names(run)
+        names = run.data.input_names if len(run.data.input_names) > 2 else LETTERS
         keys = [*dict.fromkeys(key for fit in fits for key in fit.weights)]
         paths = np.arcsinh([[fit.weights.get(key, np.nan) for fit in fits] for key in keys])
         here = int(np.abs(self._places - self._now(run)).argmin())
@@ -107,7 +109,9 @@ class UCurvePanels:
             layers.append(parts.curve(self._places, paths[j], style))
             if is_named:
                 term, k = keys[j]
-                name = brief(term, 18) + f" ({brief(classes[k], 12)})" * (run.outputs > 1)
+                name = brief(term.name(names), 22) + f" ({brief(classes[k], 12)})" * (
+                    run.outputs > 1
+                )
                 labels.insert(0, parts.label(self._places[here], paths[j, here], name, "line"))
         reach = 1.12 * max(float(np.nanmax(np.abs(paths[order]))), 1e-9)
         largest = np.sinh(min(reach, 200))
@@ -119,3 +123,7 @@ class UCurvePanels:
         )
         title = text("u_curve.paths_scaled" if run.settings.scale else "u_curve.paths")
         return self._panel("weight-paths", run, y, layers + labels, title)
+
+
+def _gap(fit: Fitted, highest: float) -> float:
+    return abs(fit.test - fit.training) if fit.test is not None and fit.test < highest else 0

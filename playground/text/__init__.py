@@ -1,6 +1,7 @@
 """The catalogue of everything that users read: one TOML file per language."""
 
 import tomllib
+from collections.abc import Iterable
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -30,6 +31,10 @@ def language_for(locale: str) -> str:
 
 def text(key: str, /, **values: object) -> str:
     return catalogue(language.get())[key].format(**values)
+
+
+def sentences(each: Iterable[str]) -> str:
+    return text("status.between").join(each)
 
 
 def text_or(key: str, otherwise: str) -> str:

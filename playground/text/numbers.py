@@ -36,16 +36,15 @@ def chance_in_percent(value: float) -> str:
 
 
 def p_value(value: float) -> str:
-    return "< 0.0001" if value < 0.0001 else f"{value:.4f}"
+    return "<0.0001" if value < 0.0001 else f"{value:.4f}"
 
 
 def ratio(logarithm: float, digits: int = 3) -> str:
-    """eˣ, with that many digits of its distance from 1 when it is near."""
+    """eˣ, also where that would overflow."""
     if abs(logarithm) > 700:
         return f"10^{number(logarithm / math.log(10), 3)}"
-    is_near = 0 < abs(logarithm) < 0.1 or 0 < logarithm < 0.69
-    more = -math.floor(math.log10(abs(logarithm))) - (logarithm < 0) if is_near else 0
-    return number(math.exp(logarithm), min(digits + more, 15))
+    rounded = float(f"{math.exp(logarithm):.{digits}g}")
+    return f"{rounded:,.0f}" if 1000 <= rounded < 1e9 else number(rounded, digits)
 
 
 def numbers(values: Any, digits: int = 4) -> str:

@@ -16,7 +16,16 @@ if TYPE_CHECKING:
 Outcome = Literal["converged", "step_limit", "separable", "diverged", "stalled"]
 # In the order in which they are best mended. The first five are faults of the training itself.
 Trouble = Literal[
-    "diverged", "rose", "bounced", "crawled", "stalled", "poor", "unsure", "overfit", "separable"
+    "diverged",
+    "rose",
+    "bounced",
+    "crawled",
+    "stalled",
+    "poor",
+    "rare",
+    "unsure",
+    "overfit",
+    "separable",
 ]
 
 STUCK = 0.1  # share of training points wrong at which a levelled-off network has stalled
@@ -24,6 +33,7 @@ UNFINISHED = 0.2  # share of the possible fall in J that a healthy run may leave
 RISE = 0.05  # share of a constant guess's J by which a healthy run's may go back up
 # Of the mistakes that always answering the commonest class makes, the share that is left.
 GOOD, GOOD_ON_TEST, POOR = 1 / 3, 0.4, 0.7
+RARE, INFORMED = 0.2, 0.95  # share of the points; of a constant guess's loss
 UNSURE = 0.75  # share of a constant guess's loss that is left, though most answers are right
 
 
@@ -162,7 +172,9 @@ def training_trouble(run: "Run") -> Trouble | None:
 def fit_trouble(run: "Run", fit: Fit) -> Trouble | None:
     """Whether the model does its job."""
     if fit.is_poor:
-        return "poor"
+        # Even the true probabilities may nowhere make a rare class the likelier.
+        is_rare = run.is_binary and fit.commonest_wrong < RARE * fit.points
+        return "rare" if is_rare and run.mean_loss() < INFORMED * run.constant_cost else "poor"
     is_penalised = run.settings.is_penalised
     if is_penalised and fit.is_good and run.mean_loss() > UNSURE * run.constant_cost:
         return "unsure"

@@ -11,7 +11,7 @@ from playground.learn import Array, inference
 from playground.learn.features import Features
 from playground.learn.hypotheses import Sigmoid, against_first, softmax
 from playground.learn.losses import CrossEntropy, targets
-from playground.text import text
+from playground.text import sentences, text
 from playground.training.design import design_matrix
 from playground.training.speedups import FastObjective, root_in_blocks
 
@@ -81,7 +81,7 @@ class Inference:
     def reason(self) -> str:
         """The obstacle in words."""
         said = self.notes if self.obstacle == "dependent" else []
-        return text("status.between").join([*said, text(f"no_errors.{self.obstacle}")])
+        return sentences([*said, text(f"no_errors.{self.obstacle}")])
 
     @cached_property
     def _design(self) -> _Design:
@@ -170,6 +170,13 @@ class Inference:
             }
         leads = run.theta - run.theta[0]
         return {(k, 0): self._estimates(leads[k], wobbles[:, k]) for k in range(1, run.outputs)}
+
+    @cached_property
+    def is_rough(self) -> bool:
+        """The normal approximation wants about ten points in doubt for each weight."""
+        h = self.run.predict_proba(self.run.training_data[0])
+        doubt = 4 * (h * (1 - h)).sum(axis=0)  # a point with h = ½ counts as one
+        return bool(doubt.min() < 10 * self.varies.sum())
 
     @property
     def has_odds(self) -> bool:

@@ -20,7 +20,7 @@ class Compare(View):
     follows_sliders = True
 
     def share(self, results: Results) -> float:
-        return 0.66  # the pins' curves are on the cost chart
+        return 0.76 if results.pins else 0.66  # the pins' curves are on the cost chart
 
     def show(self, moment: Moment) -> list[Element]:
         experiment = moment.results.experiment

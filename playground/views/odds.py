@@ -1,28 +1,32 @@
 """Weights as a statistician reads them: errors, intervals, p-values and odds ratios."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import numpy as np
 
-from playground.elements.content import Element, IntervalTable, Text, TextTable
+from playground.elements.content import Element, IntervalTable, Tabs, Text, TextTable
 from playground.elements.inputs import Dropdown
 from playground.errors import brief
 from playground.experiment.results import Results
 from playground.learn import Array
 from playground.learn.features import Product
 from playground.scene.names import class_names
-from playground.text import text
+from playground.text import sentences, text
 from playground.text.numbers import number, p_value, ratio, weight
 from playground.training.inference import Estimates
 from playground.training.run import Run
 from playground.views.rows import feature_names
 
 Pair = tuple[int, int | None]  # a class, and the one that it stands against, or the rest
+STACKED = 3  # rows, up to which all the tables fit at once
 
 
-def read_out(results: Results, run: Run) -> list[Element]:
-    """For a run that has standard errors. With several classes, for the chosen row's pair."""
+def read_out(results: Results, run: Run, notes: Sequence[Element], every: Element) -> list[Element]:
+    """For a run that has standard errors. With several classes, for the chosen row's pair.
+
+    `every` is the table of each class's own θ.
+    """
     contrasts, names = run.inference.contrasts, feature_names(results, run)
     varying = np.flatnonzero(run.inference.varies)[1:].tolist()
     rows = dict(enumerate(((pair, j) for pair in contrasts for j in varying), start=1))
@@ -36,11 +40,15 @@ def read_out(results: Results, run: Run) -> list[Element]:
         }
         label, changes = text("setting.weight"), lambda at, _: {"weight": at}
         shown.append(Dropdown("weight", label, chosen, changes, options, True, shows_label=False))
-    tables: list[Element] = [_errors(run, pair, estimates, names)]
+    pages = {
+        text("view.weights"): [_errors(run, pair, estimates, names), *[every] * (not run.is_binary)]
+    }
     if rows and run.inference.has_odds:
         shown.append(Text(_sentence(results, run, pair, j, estimates), "reading"))
-        tables.append(_odds_ratios(estimates, names, varying, j))
-    return shown + tables
+        pages[text("weights.odds")] = [_odds_ratios(estimates, names, varying, j)]
+    if len(rows) > STACKED:
+        return [*shown, *notes, Tabs(pages)]
+    return [*shown, *(table for page in pages.values() for table in page), *notes]
 
 
 def _versus(run: Run, pair: Pair) -> str:
@@ -50,17 +58,26 @@ def _versus(run: Run, pair: Pair) -> str:
     return text("weights.versus", name=names[k], other=names[other])
 
 
-def _between(ends: Array, write: Callable[[float], str]) -> str:
-    return text("weights.between", low=write(ends[0]), high=write(ends[1]))
+def _ratios(theta: float, ends: Array, digits: int) -> dict[str, str]:
+    """With more digits where the interval is too narrow for those."""
+    digits += int(np.clip(-1 - np.floor(np.log10(max(ends[1] - ends[0], 1e-300))), 0, 12))
+    named = {"ratio": theta, "low": ends[0], "high": ends[1]}
+    return {name: ratio(logarithm, digits) for name, logarithm in named.items()}
 
 
-def _errors(run: Run, pair: Pair, estimates: Estimates, names: list[str]) -> TextTable:
+def _errors(run: Run, pair: Pair, estimates: Estimates, names: list[str]) -> Element:
     columns = zip(names, *estimates, estimates.intervals, estimates.p_values, strict=True)
     rows = [
-        [name, weight(theta), weight(error), _between(ends, number), p_value(p)]
+        [
+            name,
+            weight(theta),
+            weight(error),
+            text("weights.between", low=number(low), high=number(high)),
+            p_value(p),
+        ]
         if math.isfinite(error)
         else [name, weight(theta), "—", "—", "—"]
-        for name, theta, error, ends, p in columns
+        for name, theta, error, (low, high), p in columns
     ]
     header = ["", "θ", text("weights.error"), text("weights.interval"), "p"]
     return TextTable(text("weights.estimates", pair=_versus(run, pair)), header, rows)
@@ -72,9 +89,9 @@ def _odds_ratios(estimates: Estimates, names: list[str], shown: list[int], chose
     low, high = min(ends.min(), 0), max(ends.max(), 0)
     low, high = low - 0.06 * (high - low), high + 0.06 * (high - low)
     places = (np.column_stack([ends[:, 0], theta, ends[:, 1]]) - low) / (high - low)
+    written = {j: _ratios(estimates.theta[j], pair, 3) for j, pair in zip(shown, ends, strict=True)}
     rows = [
-        [names[j], ratio(each), _between(pair, ratio)]
-        for j, each, pair in zip(shown, theta, ends, strict=True)
+        [names[j], each["ratio"], text("weights.between", **each)] for j, each in written.items()
     ]
     header = ["", text("weights.ratio"), text("weights.interval")]
     mark = (-low / (high - low), "1")
@@ -101,11 +118,7 @@ def _sentence(results: Results, run: Run, pair: Pair, j: int, estimates: Estimat
             "odds.level", name=brief(category.name), level=brief(level), first=brief(first)
         )
     ends = step * estimates.intervals[j]
-    values = {
-        "ratio": ratio(step * estimates.theta[j], 2),
-        "low": ratio(ends[0], 2),
-        "high": ratio(ends[1], 2),
-    }
+    values = _ratios(step * estimates.theta[j], ends, 2)
     is_tied = any(each is not term and {*each.inputs} & {*term.inputs} for each in terms)
     said = [
         text("odds.alone" if len(terms) == 1 else "odds.held", subject=subject, odds=odds, **values)
@@ -113,7 +126,7 @@ def _sentence(results: Results, run: Run, pair: Pair, j: int, estimates: Estimat
     said += [text("odds.tied")] * is_tied + [text("odds.includes_one")] * bool(
         ends[0] < 0 < ends[1]
     )
-    return text("status.between").join([*said, text("odds.no_cause")])
+    return sentences([*said, text("odds.no_cause")])
 
 
 def _step(theta: float, values: Array) -> float:

@@ -7,7 +7,7 @@ from playground.experiment.resamples import Resamples, resamples
 from playground.experiment.results import Results
 from playground.scene.extras import Extras
 from playground.scene.plane import Plane
-from playground.text import text
+from playground.text import sentences, text
 from playground.training.run import Run
 from playground.views.errors import has_band, scale_switch, why_no_errors
 from playground.views.view import ONE_LAYER, TWO_CLASSES, Moment, Needs, View
@@ -27,7 +27,8 @@ class Uncertainty(View):
         shown = [*scale_switch(results, run), Text(text("uncertainty.band"), "heading")]
         if has_band(run):
             is_line = Plane.of(results.sample, results.settings).is_line
-            shown.append(Text(text("uncertainty.curve" if is_line else "uncertainty.boundary")))
+            keys = ["curve" if is_line else "boundary", *["rough"] * run.inference.is_rough]
+            shown.append(Text(sentences(text(f"uncertainty.{key}") for key in keys)))
         else:
             shown += why_no_errors(run)
         return [*shown, Text(text("uncertainty.fan"), "heading"), Text(_about_fan(results, run))]
@@ -47,4 +48,4 @@ def _about_fan(results: Results, run: Run) -> str:
     points = int((~run.is_test).sum())
     said = [text("uncertainty.resamples", count=found.fits.steps + 1, points=f"{points:,}")]
     said += [text("uncertainty.separable", count=found.separable)] * bool(found.separable)
-    return text("status.between").join(said)
+    return sentences(said)

@@ -37,8 +37,9 @@ class Weights(View):
         notes = [Text(" · ".join(fit))] if (fit := _deviances(run)) else []
         if run.has_theta and run.inference.obstacle != "dependent":
             notes += map(Text, run.inference.notes)
-        if not run.inference.obstacle:  # with two classes, its first table has θ already
-            return [*switch, *read_out(results, run), *notes, *[plain] * (not run.is_binary)]
+        if not run.inference.obstacle:
+            notes += [Text(text("weights.rough"))] * run.inference.is_rough
+            return [*switch, *read_out(results, run, notes, plain)]
         reason = why_no_errors(run) if run.has_weights else []
         return [*switch, *reason, plain, *notes]
 

@@ -40,7 +40,12 @@ def sample(app, name):
 
 
 def theta_of(app):
-    cells = app.open_view("weights").view.locator("tbody td").all_inner_texts()
+    cells = (
+        app.open_view("weights")
+        .view.locator("table")
+        .first.locator("tbody td:first-of-type")
+        .all_inner_texts()
+    )
     return [typed_number(cell) for cell in cells]
 
 

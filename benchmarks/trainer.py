@@ -1,4 +1,4 @@
-"""Our trainer against scikit-learn and SciPy, on one thread."""
+"""Our trainer against scikit-learn, SciPy and statsmodels, on one thread."""
 
 import math
 import statistics
@@ -8,6 +8,7 @@ from functools import partial
 from itertools import product
 
 import numpy as np
+import statsmodels.api as sm
 from scipy import optimize
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
@@ -129,8 +130,23 @@ def network(epochs: int = 40) -> None:
     row("Network 8-8-8, epochs a second", epochs / our_time, "", least=300)
 
 
+def summary(rows: int = 200_000) -> None:
+    random = np.random.default_rng()
+    points = random.normal(size=(rows, 10))
+    y = (random.logistic(size=rows) < points @ random.normal(size=10) / 3).astype(int)
+    our_time, their_time = medians(
+        lambda: playground.train(playground.Dataset(points, y)).summary(),
+        lambda: sm.Logit(y, sm.add_constant(points)).fit(disp=0).summary(),
+        seconds=3,
+    )
+    what, note = f"Fit and summary against statsmodels, {rows:,} × 10", f"{our_time * 1000:.0f} ms"
+    row(what, their_time / our_time, "×", least=2, note=note)
+
+
 def main() -> None:
     with warnings.catch_warnings(action="ignore"):
         newton()
         searchers()
         network()
+        summary(300)
+        summary()

@@ -13,12 +13,13 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from playground import train
 from playground.learn import hypotheses, losses
+from playground.learn.class_weights import Weighted
 from playground.learn.features import Features, polynomial
 from playground.learn.losses import targets
 from playground.learn.metrics import Confusion, area_under, roc
 from playground.learn.network import ACTIVATIONS, Network
 from playground.learn.objective import Objective
-from playground.learn.penalties import L2
+from playground.learn.penalties import L1, L2
 from playground.training import models
 from tests.conftest import blobs
 
@@ -54,6 +55,17 @@ def test_gradient_and_hessian(loss, outputs, activation, hidden):
         assert objective.hessian(theta) == pytest.approx(
             bend, rel=1e-3, abs=1e-3 if hidden else 1e-7
         )
+
+
+@pytest.mark.parametrize(("loss", "outputs"), LOSSES)
+@pytest.mark.parametrize("hidden", [(), (3,)])
+def test_gradient_and_hessian_with_class_weights_and_l1(loss, outputs, hidden):
+    plain, theta = problem(0, loss, outputs, hidden)
+    weighted = Weighted.balanced(loss, plain.y)
+    objective = Objective(plain.network, weighted, plain.X, plain.y, [L1(0.7, 15)])
+    slope, bend = differences(objective.cost, theta), differences(objective.gradient, theta)
+    assert objective.gradient(theta) == pytest.approx(slope, rel=1e-5, abs=1e-6)
+    assert objective.hessian(theta) == pytest.approx(bend, rel=1e-3, abs=1e-3 if hidden else 1e-7)
 
 
 def test_cost_is_the_formula_on_the_board():

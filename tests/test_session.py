@@ -277,6 +277,8 @@ def test_every_control_and_view_can_show_any_experiment(experiment):
     for element in flattened(shown):
         if isinstance(element, Choice) and not isinstance(element, Pills):
             assert element.value in element.options
+        if isinstance(element, Chart):
+            assert element.drawn()["data"]
         if is_dataclass(element) and not isinstance(element, Chart | Input):
             assert not re.search(r"\b(nan|inf)\b", str(astuple(element)), re.IGNORECASE)
 

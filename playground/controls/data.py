@@ -32,8 +32,10 @@ def dataset_picker(results: Results, shows_all: bool = False) -> Pills:
     if results.experiment.upload is not None or chosen == gallery.UPLOAD:
         names.append(gallery.UPLOAD)
     pictures = [thumbnails.of_dataset(name) for name in names]
-    if chosen == gallery.UPLOAD:  # never cached: it shows this visitor's rows
-        pictures[-1] = thumbnails.of_sample(results.sample)
+    if upload := results.experiment.upload:  # in this visitor's own cache, as it shows their rows
+        pictures[-1] = results.cache.get(
+            ("thumbnail", upload), lambda: thumbnails.of_upload(upload)
+        )
     options = {name: dataset_name(name) for name in names}
     return Pills(
         *for_setting("dataset", results.settings), options, pictures=pictures, shows_label=False

@@ -15,7 +15,7 @@ from playground.text import text
 from playground.training import formulas
 from playground.training.design import check_defined, chosen_terms, usable_terms
 from playground.training.settings import Settings
-from playground.training.terms import has_typed, only_formulas, term_of
+from playground.training.terms import every_input, has_typed, only_formulas, term_of
 
 
 def _offered(settings: Settings) -> list[str]:
@@ -25,7 +25,7 @@ def _offered(settings: Settings) -> list[str]:
 def _in_full(results: Results, terms: tuple[str, ...]) -> list[str]:
     """With every input spelt out, where there are so many that all are used unasked."""
     inputs = results.sample.inputs
-    return [f"x{j + 1}" for j in range(inputs)] if inputs > 2 and not has_typed(terms) else [*terms]
+    return every_input(inputs) if inputs > 2 and not has_typed(terms) else [*terms]
 
 
 def picker(results: Results) -> list[Element]:

@@ -7,6 +7,8 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
+from playground.data.dataset import Dataset
+from playground.data.gallery import UPLOAD
 from playground.errors import InputError
 from playground.experiment import sample as samples
 from playground.experiment.changes import opening
@@ -14,6 +16,7 @@ from playground.learn import Array
 from playground.learn.features import TERMS, Distance, Term
 from playground.scene.palette import color
 from playground.scene.plane import lattice
+from playground.training.settings import Settings
 
 SIZE = 96
 CELLS = 16  # along each side of a feature's picture
@@ -31,6 +34,10 @@ def of_dataset(name: str) -> str:
         return of_sample(samples.build(opening({"dataset": name, "outlier": 0})))
     except InputError:  # it says what is wrong when it is picked
         return ""
+
+
+def of_upload(data: Dataset) -> str:
+    return of_sample(samples.build(Settings(dataset=UPLOAD), data))
 
 
 def of_sample(sample: samples.Sample) -> str:

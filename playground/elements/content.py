@@ -32,7 +32,7 @@ class IntervalTable(TextTable):
 
     intervals: Sequence[Sequence[float]]  # the low end, the estimate and the high end
     mark: tuple[float, str]  # a line through all rows, and its name
-    chosen: int  # the row that stands out
+    chosen: int | None  # the row that stands out
 
 
 @dataclass(frozen=True)

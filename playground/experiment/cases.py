@@ -27,8 +27,9 @@ def beyond_the_data(run: Run, case: Array) -> list[tuple[int, float, float]]:
 def is_unusual(run: Run, case: Array) -> bool:
     """Is it further out than any training point, by Mahalanobis's distance?"""
     points, _ = run.training_data
-    mean, spread = points.mean(axis=0), np.maximum(points.std(axis=0), 1e-200)
+    mean, spread = points.mean(axis=0), np.where(np.ptp(points, axis=0), points.std(axis=0), 1)
     scaled = (np.vstack([case, points]) - mean) / spread
-    inverse = np.linalg.pinv(scaled[1:].T @ scaled[1:], hermitian=True, rtol=1e-10)
+    # With next to no room in a direction where the points have none, such as off a total.
+    inverse = np.linalg.inv(scaled[1:].T @ scaled[1:] / len(points) + 1e-9 * np.eye(len(case)))
     distances = np.vecdot(scaled @ inverse, scaled)
-    return bool(distances[0] > distances[1:].max() * (1 + 1e-9))
+    return bool(distances[0] > distances[1:].max() * (1 + 1e-6))

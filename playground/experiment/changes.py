@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from playground import limits
 from playground.data import gallery
 from playground.data.dataset import Dataset
 from playground.errors import InputError
@@ -13,7 +14,7 @@ from playground.learn.features import Groups
 from playground.learn.optimizers import OPTIMIZERS
 from playground.training.design import chosen_terms
 from playground.training.settings import CLOSED_FORM, FIELDS, Settings
-from playground.training.terms import has_typed
+from playground.training.terms import every_input, has_typed, renumbered
 
 # A start is one number per weight, so it means nothing once any of these has changed.
 _SHAPE = {"dataset", "terms", "degree", "hidden", "model"}
@@ -74,6 +75,20 @@ def _carried(old: Settings, new: Settings, groups: Groups) -> list[float]:
     units = [old.start[at : at + len(before)] for at in range(0, size, len(before))]
     by_name = [dict(zip(before, unit, strict=False)) for unit in units]
     return [*(unit.get(name, 0.0) for unit in by_name for name in after), *old.start[size:]]
+
+
+def formulas_for(experiment: Experiment, data: Dataset) -> dict[str, Any]:
+    """The formulas that carry over to another upload, by their columns' names.
+
+    After a reload those names are gone with the rows, so the formulas stay on offer but off.
+    """
+    settings, old, new = experiment.settings, experiment.upload, data.input_names
+    names = old.input_names if old else new
+    offered = renumbered(dict.fromkeys(settings.formulas + settings.terms), names, new)
+    changes = {"formulas": offered[-limits.FORMULAS :]}
+    if old and (in_use := renumbered(settings.terms, names, new)):
+        changes["terms"] = every_input(len(new)) + in_use
+    return changes
 
 
 def opening(changes: Mapping[str, Any]) -> Settings:

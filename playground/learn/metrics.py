@@ -27,6 +27,10 @@ class Confusion(NamedTuple):
         return _share(self.true_positives, self.false_negatives)
 
     @property
+    def specificity(self) -> float | None:
+        return _share(self.true_negatives, self.false_positives)
+
+    @property
     def false_alarm_rate(self) -> float | None:
         return _share(self.false_positives, self.true_negatives)
 

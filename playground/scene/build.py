@@ -4,7 +4,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from playground.data.gallery import BUILT_IN
+from playground.data.gallery import BUILT_IN, UPLOAD
 from playground.experiment.results import Results
 from playground.learn import Array
 from playground.scene import cost_plot
@@ -22,7 +22,7 @@ from playground.scene.readings import probe_readings, readouts
 from playground.scene.shares import drawn_counts
 from playground.scene.spaces import by_score, feature_space
 from playground.scene.status import status as status_of
-from playground.text import section, text
+from playground.text import section, sentences, text
 from playground.text.numbers import decimals, number, percent
 from playground.training.run import Run
 
@@ -121,6 +121,8 @@ def _in_words(results: Results, playback: Playback, steps: Array, has_boundary: 
         status += " " + text(
             "stage.sampled", shown=f"{len(sample.shown):,}", count=f"{len(sample.data):,}"
         )
+    if results.settings.dataset == UPLOAD and results.undisturbed and sample.can_be_edited:
+        status = sentences([status, text("stage.edited")])
     names = [sample.name_of(k) for k in range(len(sample.present))]
     summary = text(
         "stage.summary",

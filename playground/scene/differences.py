@@ -5,18 +5,19 @@ from typing import Any
 from playground.data import gallery
 from playground.data.dataset import Dataset
 from playground.data.drawing import Drawing
-from playground.errors import brief
+from playground.errors import InputError, brief
 from playground.experiment.changes import Experiment
+from playground.experiment.sample import base_of
 from playground.scene.names import dataset_name, model_name
 from playground.text import text
 from playground.text.numbers import number, numbers
+from playground.training.design import chosen_terms
 from playground.training.settings import FIELDS, Settings
-from playground.training.terms import term_of
 
 UNUSED = "—"
 
 
-def _in_effect(settings: Settings, name: str) -> Any:
+def _in_effect(experiment: Experiment, settings: Settings, name: str) -> Any:
     """The setting's value, or None if it has no effect on the run."""
     is_generated = gallery.entry(settings.dataset).is_generated
     is_used = {
@@ -28,11 +29,26 @@ def _in_effect(settings: Settings, name: str) -> Any:
     }.get(name, settings.uses(name))
     if name == "model":
         return settings.model, bool(settings.layers)
+    if is_used and name in _DERIVED:
+        return _DERIVED[name](settings, experiment.upload_of(settings))
     return getattr(settings, name) if is_used else None
 
 
-def _in_words(settings: Settings, name: str, digits: int) -> str:
-    value = _in_effect(settings, name)
+def _features(settings: Settings, upload: Dataset | None) -> tuple[str, ...]:
+    """Those that the run has, which the setting does not say by itself."""
+    try:
+        terms = chosen_terms(
+            base_of(settings, upload).groups, 1, settings.terms, settings.landmarks
+        )
+    except InputError:  # it has no run
+        return ()
+    return tuple(term.name() for term in terms)
+
+
+_DERIVED = {"terms": _features, "table": lambda _, upload: upload}
+
+
+def _in_words(settings: Settings, name: str, value: Any, digits: int) -> str:
     if value is None:
         return UNUSED
     if name == "dataset":
@@ -41,8 +57,9 @@ def _in_words(settings: Settings, name: str, digits: int) -> str:
         is_usual = not settings.layers or settings.model == Settings.model
         return model_name(settings) + ("" if is_usual else f" ({text(f'model.{settings.model}')})")
     if name == "terms":
-        value = ", ".join("d" if term == "distance" else term_of(term).name() for term in value)
-        return brief(value, 80) or text("compare.none")
+        return ", ".join(value if len(value) <= 8 else ("…", *value[-7:])) or text("compare.none")
+    if isinstance(value, Dataset):
+        return _inputs(value)
     if isinstance(value, Drawing):
         return text("compare.edits", count=len(value.placed) + len(value.erased) + value.cleared)
     if isinstance(value, bool):
@@ -55,29 +72,26 @@ def _in_words(settings: Settings, name: str, digits: int) -> str:
     return str(value) if isinstance(value, int) else number(value, digits)
 
 
-def _inputs(data: Dataset | None) -> str:
-    names = dict(enumerate(data.input_names)) if data else {}
-    for category in data.categories if data else ():
+def _inputs(data: Dataset) -> str:
+    names = dict(enumerate(data.input_names))
+    for category in data.categories:
         names |= dict.fromkeys(category.places, category.name)
-    return brief(", ".join(dict.fromkeys(names.values())), 60) or UNUSED
+    return brief(", ".join(dict.fromkeys(names.values())), 60)
 
 
 def differing(experiment: Experiment) -> dict[str, list[str]]:
     """Each setting in which the run and its pins differ, in words that differ where it does."""
     runs, rows = [experiment.settings, *experiment.pins], {}
     for name in runs[0].group("data", "model", "training"):
-        values = [_in_effect(each, name) for each in runs]
+        values = [_in_effect(experiment, each, name) for each in runs]
         # A setting that some runs lack is worth a row, unless the rest leave it switched off.
         is_idle = all(value in (None, FIELDS[name].default) and not value for value in values)
         if len(distinct := list(dict.fromkeys(values))) == 1 or is_idle:
             continue
         for digits in (4, 8):
-            rows[name] = [_in_words(each, name, digits) for each in runs]
-            if name == "table":
-                tables = zip(runs, values, strict=True)
-                rows[name] = [
-                    _inputs(None if v is None else experiment.upload_of(each)) for each, v in tables
-                ]
+            rows[name] = [
+                _in_words(each, name, v, digits) for each, v in zip(runs, values, strict=True)
+            ]
             if len(set(rows[name])) == len(distinct):
                 break
         else:  # such as two drawings with as many edits each

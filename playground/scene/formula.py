@@ -56,7 +56,7 @@ def hypotheses(run: Run, steps: Array, is_named: bool) -> list[str]:
     if run.is_binary:
         digits = 4 if len(names) < 3 else 3
         forms = [linear_form(theta, names, digits) for theta in thetas]
-        is_class_named = is_named and not run.is_regression
+        is_class_named = is_named and not (run.is_regression or run.settings.is_balanced)
         head = f"h = P({brief(classes[1], 22)})" if is_class_named else "h"
         return [f"{head} = {run.hypothesis.formula.format(form)}" for form in forms]
     head = "h = " + run.hypothesis.formula.format("z")

@@ -161,7 +161,9 @@ class MainPlot:
 
     def _uncertainty(self, run: Run) -> None:
         if self.extras.band:
-            self.layers += uncertainty.band(run, self.plane, self.heights)
+            self.layers += uncertainty.band(
+                run, self.plane, self.heights, run.level(self.extras.threshold)
+            )
             self._key(uncertainty.BAND, text("legend.band"))
         if self.extras.fan:
             self.layers += uncertainty.fan(self.extras.fan, self.plane, self.heights)

@@ -53,11 +53,12 @@ def probe_readings(
             own = [f"h({name})" for name in names] if len(h) > 1 else ["h"]
             return [f"{name} = {number(value, 3)}" for name, value in zip(own, h, strict=True)]
         if run.is_binary:
+            chances = ["" if run.settings.is_balanced else f"P({name}) = " for name in names]
             return [
                 *[f"z = {number(z[0], 3)}"] * run.has_weights,
                 *[text("stage.odds", value=ratio(z[0]))] * (extras.h_scale == "odds"),
-                _equation(f"P({names[1]}) = h", h[0]),
-                _equation(f"P({names[0]}) = 1 − h", 1 - h[0]),
+                _equation(f"{chances[1]}h", h[0]),
+                _equation(f"{chances[0]}1 − h", 1 - h[0]),
             ]
         each = [_equation(f"h({name})", share) for name, share in zip(names, h, strict=True)]
         return [*each, f"Σh = {h.sum():.0%}"]

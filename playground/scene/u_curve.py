@@ -66,6 +66,7 @@ class UCurvePanels:
             *[f"{text('stage.test')}: {number(fit.test)}"] * (fit.test is not None),
             text("u_curve.in_use", count=in_use, all=len(fit.weights)),
             *[text("u_curve.no_minimum")] * (not fit.is_minimum),
+            *[text("u_curve.optimistic")] * (fit is self.curve.best),
         ]
 
     def _costs(self, run: Run) -> Json:
@@ -90,7 +91,9 @@ class UCurvePanels:
                 parts.label(xs[apart], ys[apart], text(f"stage.{name}"), color, side),
             ]
         if best := self.curve.best:
-            labels.insert(0, parts.marker(self.place(best.value), best.test, "test", "ring"))
+            words = text("u_curve.best", value=number(best.value))
+            at = self.place(best.value), best.test
+            labels.insert(0, parts.marker(*at, "test", "ring", text=words, side="above"))
         y = parts.axis(text("u_curve.loss"), (-0.16 * top, max(top, 1e-9)))
         return self._panel("u-curve", run, y, layers + labels, text("u_curve.costs"))
 
@@ -112,12 +115,13 @@ class UCurvePanels:
                 name = brief(term.name(names), 22) + f" ({brief(classes[k], 12)})" * (
                     run.outputs > 1
                 )
-                labels.insert(0, parts.label(self._places[here], paths[j, here], name, "line"))
+                at = (here + rank * len(fits) // 6) % len(fits)  # side by side, not on each other
+                at = at if abs(paths[j, at]) > 0.3 * abs(paths[j, here]) else here
+                labels.insert(0, parts.label(self._places[at], paths[j, at], name, "line"))
         reach = 1.12 * max(float(np.nanmax(np.abs(paths[order]))), 1e-9)
         largest = np.sinh(min(reach, 200))
         power = int(np.log10(largest))
         values = even_stops(-largest, largest, 5) if power < 1 else [-(10.0**power), 0, 10.0**power]
-        values += [-1, 1] * (1 <= power <= 2)
         y = parts.axis(
             "θ", (-reach, reach), ticks=np.arcsinh(values).tolist(), words=[*map(number, values)]
         )

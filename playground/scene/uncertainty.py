@@ -14,15 +14,15 @@ BAND = stroke("muted", 9, opacity=0.25)
 FAN = stroke("test", 1.1, opacity=0.55)
 
 
-def band(run: Run, plane: Plane, heights: Heights) -> list[Json]:
-    """Along a curve, h's interval. On a plane, wherever that interval holds 50%."""
+def band(run: Run, plane: Plane, heights: Heights, level: float) -> list[Json]:
+    """Along a curve, h's interval. On a plane, wherever that interval holds the threshold."""
     points, shape = plane.grid(LINE_SAMPLES if plane.is_line else FINAL_GRID)
     z = Playback(run, np.array([run.steps])).scores(points)[0, :, 0]
     errors = run.inference.score_errors(points)[:, 0]
     if plane.is_line:
         low, high = heights.of_scores(run, interval(z, errors)).T
         return [parts.band(plane.ticks(LINE_SAMPLES), low, high, BAND)]
-    distances = parts.field(((z - run.level()) / errors).reshape(1, 1, *shape), plane.extent)
+    distances = parts.field(((z - level) / errors).reshape(1, 1, *shape), plane.extent)
     inside = parts.ramp(-1.05 * Z95, 1.05 * Z95, lambda t: 1.0 * (np.abs(t) <= Z95))
     return [
         parts.shading(distances, inside, ["muted", "muted"], []),

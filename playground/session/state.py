@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from playground.data.dataset import Dataset
 from playground.data.gallery import BEST_AXES, UPLOAD
-from playground.experiment.changes import Experiment, opening
+from playground.experiment.changes import Experiment, formulas_for, opening
 from playground.experiment.presets import PRESETS
 from playground.lessons.files import Lesson
 from playground.text import text
@@ -69,7 +69,9 @@ class State:
     past: tuple[Experiment, ...] = ()
     future: tuple[Experiment, ...] = ()
     playhead: Playhead = Playhead()  # noqa: RUF009
-    drawn_on: Mapping[str, Settings] = field(default_factory=dict)  # datasets left with a drawing
+    drawn_on: Mapping[str, Settings] = field(
+        default_factory=dict
+    )  # left with a drawing or formulas
     message: str = ""  # why the last thing asked for was not done
 
     browser_language: str = "en"
@@ -150,7 +152,7 @@ class State:
         if undoable:
             state = replace(state, past=_remembered((*self.past, old)), future=(), stroke=None)
         was, now = old.settings, experiment.settings
-        if was.drawing and was.dataset != now.dataset:
+        if (was.drawing or was.formulas or has_typed(was.terms)) and was.dataset != now.dataset:
             state = replace(state, drawn_on={**state.drawn_on, was.dataset: was})
         if experiment.upload is not old.upload:  # edits belong to the file that they were made on
             kept = {name: each for name, each in state.drawn_on.items() if name != UPLOAD}
@@ -170,7 +172,9 @@ class State:
         before, dataset = self.settings, changes.get("dataset")
         if dataset != before.dataset and (left := self.drawn_on.get(str(dataset))):
             others = {name: each for name, each in self.drawn_on.items() if each is not left}
-            return replace(self, drawn_on=others).change(**left.group("data") | changes)
+            kept = left.group("data") | {"formulas": left.formulas}
+            kept |= {"terms": left.terms} if has_typed(left.terms) else {}
+            return replace(self, drawn_on=others).change(**kept | changes)
         state = self.commit(self.experiment.changed(**changes), undoable=changes.keys() != {"view"})
         state = state if "by_hand" in changes else state.noting_weights_lost(self)
         carries_on = len(state.settings.more) > len(before.more)
@@ -206,6 +210,8 @@ class State:
         if not (is_same_file and self.settings.dataset == UPLOAD):
             fresh += ["degree", "test_fraction", "seed"]
         defaults = {name: getattr(Settings, name) for name in fresh} | {"slice": BEST_AXES}
+        if self.settings.dataset == UPLOAD:
+            defaults |= formulas_for(self.experiment, data)
         experiment = self.experiment.changed(dataset=UPLOAD, table=0, **defaults)
         return self.commit(experiment.with_upload(data)).updated(dialog="")
 

@@ -43,3 +43,16 @@ def only_formulas(names: Iterable[str]) -> list[str]:
 def has_typed(names: Iterable[str]) -> bool:
     """A formula, or an input beyond the second."""
     return any(name not in NAMED for name in names)
+
+
+def every_input(inputs: int) -> list[str]:
+    return [f"x{j + 1}" for j in range(inputs)]
+
+
+def renumbered(names: Iterable[str], old: Sequence[str], new: Sequence[str]) -> list[str]:
+    """The formulas among them whose columns, by name, are still inputs."""
+    numbers = dict(zip(new, every_input(len(new)), strict=True))
+    letters = {j: numbers[column] for j, column in enumerate(old) if column in numbers}
+    trees = (formulas.stored(name) for name in only_formulas(names))
+    places = [letters.get(j, "") for j in range(len(old))]
+    return [tree.written(places) for tree in trees if tree.inputs <= letters.keys()]

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from playground.elements.content import Element, Text
+from playground.elements.content import Element, Row, Text
 from playground.elements.inputs import Segments, action, for_setting, labelled
 from playground.experiment.results import Results
 from playground.scene.heights import can_be_rescaled
 from playground.scene.plane import Plane
+from playground.text import text
 from playground.training.run import Run
 from playground.training.settings import choices
 
@@ -32,4 +33,5 @@ def scale_switch(results: Results, run: Run) -> list[Element]:
     if not can_be_rescaled(run, Plane.of(results.sample, results.settings)):
         return []
     options = labelled("h_scale", choices("h_scale"))
-    return [Segments(*for_setting("h_scale", results.settings), options, True, shows_label=False)]
+    switch = Segments(*for_setting("h_scale", results.settings), options, True, shows_label=False)
+    return [Row([switch, Text(text("help.h_scale"))], align="center", wraps=False)]

@@ -23,16 +23,13 @@ STACKED = 3  # rows, up to which all the tables fit at once
 
 
 def read_out(results: Results, run: Run, notes: Sequence[Element], every: Element) -> list[Element]:
-    """For a run that has standard errors. With several classes, for the chosen row's pair.
-
-    `every` is the table of each class's own θ.
-    """
+    """For a run that has standard errors. `every` is the table of each class's own θ."""
     contrasts, names = run.inference.contrasts, feature_names(results, run)
     varying = np.flatnonzero(run.inference.varies)[1:].tolist()
     rows = dict(enumerate(((pair, j) for pair in contrasts for j in varying), start=1))
     chosen = results.settings.weight if results.settings.weight in rows else 1
     pair, j = rows.get(chosen, (next(iter(contrasts)), 0))
-    estimates, shown = contrasts[pair], list[Element]()
+    shown: list[Element] = []
     if len(rows) > 1:
         options = {
             at: names[j] if run.is_binary else f"{_versus(run, pair)}: {names[j]}"
@@ -40,12 +37,17 @@ def read_out(results: Results, run: Run, notes: Sequence[Element], every: Elemen
         }
         label, changes = text("setting.weight"), lambda at, _: {"weight": at}
         shown.append(Dropdown("weight", label, chosen, changes, options, True, shows_label=False))
-    pages = {
-        text("view.weights"): [_errors(run, pair, estimates, names), *[every] * (not run.is_binary)]
-    }
+    tables = [_errors(run, each, found, names) for each, found in contrasts.items()]
+    own = [] if run.is_binary else [every, *[Text(text("weights.own"))] * run.hypothesis.is_joint]
+    pages = {text("view.weights"): tables + own}
     if rows and run.inference.has_odds:
-        shown.append(Text(_sentence(results, run, pair, j, estimates), "reading"))
-        pages[text("weights.odds")] = [_odds_ratios(estimates, names, varying, j)]
+        shown.append(Text(_sentence(results, run, pair, j, contrasts[pair]), "reading"))
+        pages[text("weights.odds")] = [
+            _odds_ratios(
+                _versus(run, each), found, {k: names[k] for k in varying}, j * (each == pair)
+            )
+            for each, found in contrasts.items()
+        ]
     if len(rows) > STACKED:
         return [*shown, *notes, Tabs(pages)]
     return [*shown, *(table for page in pages.values() for table in page), *notes]
@@ -80,11 +82,16 @@ def _errors(run: Run, pair: Pair, estimates: Estimates, names: list[str]) -> Ele
         for name, theta, error, (low, high), p in columns
     ]
     header = ["", "θ", text("weights.error"), text("weights.interval"), "p"]
-    return TextTable(text("weights.estimates", pair=_versus(run, pair)), header, rows)
+    return TextTable(
+        text("weights.estimates", pair=_versus(run, pair), points=int((~run.is_test).sum())),
+        header,
+        rows,
+    )
 
 
-def _odds_ratios(estimates: Estimates, names: list[str], shown: list[int], chosen: int) -> Element:
+def _odds_ratios(versus: str, estimates: Estimates, names: dict[int, str], chosen: int) -> Element:
     """Drawn on a logarithmic axis, on which halving the odds is as far from 1 as doubling them."""
+    shown = [*names]
     theta, ends = estimates.theta[shown], estimates.intervals[shown]
     low, high = min(ends.min(), 0), max(ends.max(), 0)
     low, high = low - 0.06 * (high - low), high + 0.06 * (high - low)
@@ -95,9 +102,8 @@ def _odds_ratios(estimates: Estimates, names: list[str], shown: list[int], chose
     ]
     header = ["", text("weights.ratio"), text("weights.interval")]
     mark = (-low / (high - low), "1")
-    return IntervalTable(
-        text("weights.ratios"), header, rows, places.tolist(), mark, shown.index(chosen)
-    )
+    caption, row = text("weights.ratios", pair=versus), shown.index(chosen) if chosen else None
+    return IntervalTable(caption, header, rows, places.tolist(), mark, row)
 
 
 def _sentence(results: Results, run: Run, pair: Pair, j: int, estimates: Estimates) -> str:

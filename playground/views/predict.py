@@ -14,7 +14,7 @@ from playground.learn import Array
 from playground.scene.extras import Extras
 from playground.scene.names import class_names
 from playground.text import text
-from playground.text.numbers import chance_in_percent, number
+from playground.text.numbers import chance_in_percent, number, percent
 from playground.training.run import Run
 from playground.training.settings import Settings
 from playground.views.errors import has_band, scale_switch, why_no_errors
@@ -28,9 +28,8 @@ class Predict(View):
 
     def extras(self, results: Results, run: Run, step: int) -> Extras:
         settings = results.settings
-        return Extras(
-            h_scale=settings.h_scale, band=has_band(run), case=case_of(run, settings.case)
-        )
+        case, threshold = case_of(run, settings.case), _threshold(results, run)
+        return Extras(threshold, h_scale=settings.h_scale, band=has_band(run), case=case)
 
     def show(self, moment: Moment) -> list[Element]:
         results, run = moment.results, moment.run
@@ -41,7 +40,10 @@ class Predict(View):
                 Button("typical", text("predict.typical"), lambda _: {"case": ()}, is_quiet=True)
             )
         try:
-            answer = [_answer(run, np.array([case])), _how_far(results, run, np.array(case))]
+            answer = [
+                _answer(results, run, np.array([case])),
+                _how_far(results, run, np.array(case)),
+            ]
         except InputError as fault:  # a formula has no value there
             answer = [Text(str(fault), "fault")]
         # The answer comes first, since there may be more inputs than fit.
@@ -49,7 +51,12 @@ class Predict(View):
         return shown + (why_no_errors(run) if run.inference.obstacle else [])
 
 
-def _answer(run: Run, case: Array) -> Element:
+def _threshold(results: Results, run: Run) -> float:
+    """The one chosen under Threshold."""
+    return results.settings.threshold if run.is_binary else Settings.threshold
+
+
+def _answer(results: Results, run: Run, case: Array) -> Element:
     names, h = class_names(run), run.hypothesis(run.scores(case))[0]
     write = number if run.is_regression else chance_in_percent
     header, columns = ["", "h"], [[*map(write, h)]]
@@ -58,8 +65,10 @@ def _answer(run: Run, case: Array) -> Element:
         ends = run.inference.h_intervals(case)[0]
         columns.append([text("weights.between", low=write(a), high=write(b)) for a, b in ends])
     rows = [[*row] for row in zip(names[-len(h) :], *columns, strict=True)]
-    called = names[int(run.decide(run.scores(case))[0])]
-    return TextTable(text("predict.caption", name=brief(called)), header, rows)
+    threshold = _threshold(results, run)
+    called = brief(names[int(run.decide(run.scores(case), threshold)[0])])
+    key = "predict.caption_at" if run.is_binary else "predict.caption"
+    return TextTable(text(key, name=called, threshold=percent(threshold)), header, rows)
 
 
 def _how_far(results: Results, run: Run, case: Array) -> Element:

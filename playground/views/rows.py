@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from playground.experiment.results import Results
-from playground.learn.features import symbol
-from playground.scene.names import term_names
+from playground.learn.features import Formula, Term, is_plain
 from playground.text import text
 from playground.text.numbers import number, percent
 from playground.training.run import Run
@@ -14,9 +13,14 @@ MOST_ROWS = 30
 
 def feature_names(results: Results, run: Run) -> list[str]:
     """Each weight's feature, with the input's own name where the feature is just that input."""
-    named = {symbol("x", j): name for j, name in enumerate(results.sample.input_names, start=1)}
-    terms = (f"{t}: {named[t]}" if named.get(t, t) != t else t for t in term_names(run))
-    return [text("weights.intercept"), *terms]
+
+    def name(term: Term) -> str:
+        short, long = term.name(), term.name(results.sample.input_names)
+        if isinstance(term, Formula):
+            return long if results.sample.inputs > 2 else short
+        return f"{short}: {long}" if is_plain([term]) and long != short else short
+
+    return [text("weights.intercept"), *map(name, run.features.terms)]
 
 
 def accuracy_rows(runs: Sequence[Run | None]) -> list[list[str]]:

@@ -10,9 +10,17 @@ import numpy as np
 from playground.elements.content import Code, Element, Tabs, Text, TextTable
 from playground.experiment.results import Results
 from playground.learn import Array
+from playground.learn.class_weights import Weighted
 from playground.learn.features import symbol
 from playground.learn.network import Network, layer_gradient
 from playground.learn.objective import Objective
+from playground.learn.sparsity import (
+    lowest_point,
+    orthant_by_orthant,
+    proximal_newton,
+    steepest,
+    stopping_at_zero,
+)
 from playground.scene.extras import Extras
 from playground.scene.names import unit_name
 from playground.text import text
@@ -64,14 +72,15 @@ def _variables(results: Results, run: Run, step: int) -> dict[str, Any]:
     # Newton's method remembers nothing, so it can begin at the step itself.
     first = step if "H" in names and step else 0
     start, objective = run.history.thetas[first].copy(), run.objective()
-    optimizer = run.settings.chosen_optimizer.path
-    path: Any = (
-        optimizer(objective, start) if first else optimizer_path(run.settings, objective, start)
-    )
+    path: Any = optimizer_path(run.settings, objective, start)
+    if first and not objective.has_corners:  # past the first step, which may use a subsample
+        path = run.settings.chosen_optimizer.path(objective, start)
     for taken in range(first, step + 1):
         next(path, None)
         results.progress((taken - first) / (step + 1))
     known = inspect.getgeneratorlocals(path.gi_yieldfrom or path)
+    if "path" in known:  # the optimizer is at work inside one of the helpers for L1
+        known = inspect.getgeneratorlocals(known["path"])
     return {name: known[name] for name in names if name in known}
 
 
@@ -110,7 +119,7 @@ def _update(
     rows = [row(text("step.now"), theta)]
     for penalty in batch.penalties:
         rows.append(row(penalty.gradient_formula, penalty.gradient(network.penalised * theta)))
-    rows.append(row(text("step.gradient"), batch.gradient(theta)))
+    rows.append(row(text("step.gradient"), steepest(batch.gradient(theta), theta, batch.corners)))
     if step < run.steps:
         shown = network.layers(np.arange(network.size))[-1][output, :SHOWN_WEIGHTS]
         for name, value in variables.items():
@@ -125,7 +134,8 @@ def _update(
         if formula := run.settings.chosen_optimizer.move_formula:
             move = f"{formula}, α = {number(next(islice(rates(run.settings), step, None)))}"
         elif (direction := variables.get("direction")) is not None:
-            length = (after - theta) @ direction / (direction @ direction)
+            direction = direction * ((after != 0) | (not batch.has_corners))  # not stopped at 0
+            length = (after - theta) @ direction / max(direction @ direction, 1e-300)
             move = text("step.along", length=number(length))
         elif given := [(name, value) for name, value in variables.items() if not np.ndim(value)]:
             move += "".join(f", {name} = {number(value)}" for name, value in given)
@@ -139,6 +149,8 @@ def _notes(run: Run, step: int, output: int, variables: dict[str, Any]) -> str:
     notes = [text("step.scaled")] if run.settings.scale and run.has_theta else []
     if run.has_hidden_layers or run.outputs > 1:
         notes.append(text("step.one_unit", name=unit_name(run, len(sizes) - 1, output)))
+    if run.settings.has_corners:
+        notes.append(text("step.corners"))
     if sizes[-2] + 1 > SHOWN_WEIGHTS:
         notes.append(text("step.first_weights", count=SHOWN_WEIGHTS))
     if step < run.steps and run.settings.chosen_optimizer.variables and not variables:
@@ -150,9 +162,14 @@ def _code(run: Run) -> Code:
     optimizer = run.settings.chosen_optimizer
     parts: list[Callable[..., Any]] = [
         run.loss.hypothesis.function,
-        run.loss.derivative,
+        run.loss.unweighted.derivative,
+        *[Weighted.derivative] * run.settings.is_balanced,
         layer_gradient,
     ]
     parts += [Network.backward] * run.has_hidden_layers
     parts += [*optimizer.calls, optimizer.path]
+    if run.settings.has_corners and optimizer.matrix == "hessian":
+        parts[-1:] = [lowest_point, proximal_newton]
+    elif run.settings.has_corners:
+        parts += [steepest, stopping_at_zero if run.settings.has_rate else orthant_by_orthant]
     return Code("\n".join(inspect.cleandoc("\n" + inspect.getsource(p)) + "\n" for p in parts))

@@ -79,9 +79,10 @@ def _counts(judged: Judged, _: Settings, where: str) -> list[Element]:
     ]
     rows = [[text("threshold.really", name=name), *map(str, row)] for name, *row in cells]
     header = ["", *(text("threshold.called", name=name) for name in (yes, no))]
-    rates = text(
-        "threshold.rates", precision=percent(counts.precision), recall=percent(counts.recall)
-    )
+    shares = {
+        name: percent(getattr(counts, name)) for name in ("precision", "recall", "specificity")
+    }
+    rates = text("threshold.rates", **shares)
     return [Row([TextTable(where, header, rows), Text(rates)], "counts", align="bottom")]
 
 

@@ -9,7 +9,6 @@ from playground.experiment.u_curve import u_curve
 from playground.scene.extras import Extras
 from playground.scene.u_curve import UCurvePanels
 from playground.text import text
-from playground.text.numbers import number
 from playground.training.models import PENALTIES
 from playground.training.run import Run
 from playground.views.view import ONE_LAYER, Moment, Needs, View
@@ -43,6 +42,6 @@ class UCurveView(View):
             beside = Text(text("u_curve.cut_short" if curve.fits else "u_curve.too_large"))
         elif not moment.run.is_test.any():
             beside = action("keep_test", lambda _: {"test_fraction": TEST_SHARE})
-        elif best := curve.best:
-            beside = Text(text("u_curve.best", value=number(best.value)))
+        elif moment.run.outcome == "step_limit" and results.settings.optimizer != "newton":
+            beside = action("reach_curves", lambda _: {"optimizer": "newton"})
         return [Row([switch, beside], align="center", wraps=False)]

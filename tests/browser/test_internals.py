@@ -17,6 +17,8 @@ PAGES = [
     "dataset=blobs&view=step&more=1~10",
     "view=points",
     "view=threshold",
+    "view=threshold&judged_by=prices",
+    "view=predict&terms=log(x1)",
     "degree=99&lang=en",
     "dataset=spiral&samples=5000&hidden=16_16_16_16&l2=1&view=race",
 ]

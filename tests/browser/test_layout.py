@@ -13,6 +13,11 @@ from tests.browser.test_live import state_of
 from tests.test_lessons import STEPS
 
 NEEDS = {"duel": "&model=gaussian", "softmax": "&model=softmax"}
+VARIANTS = [
+    "landscape&surface=true",
+    "threshold&judged_by=prices",
+    *(f"{name}&optimizer=newton" for name in ("weights", "predict", "uncertainty")),
+]
 # Whatever scrolls sideways, or lies outside the view's box, with its words.
 CUT_OFF = """view => [view, ...view.querySelectorAll(".lp-table, [role=tabpanel], .stPlotlyChart")]
     .filter(each => each.offsetParent && (each.scrollWidth > each.clientWidth + 1
@@ -47,7 +52,7 @@ def apart(one, other):
 )
 def test_every_view_fits_beside_the_plot(visit, size, present):
     app = visit(viewport={"width": size[0], "height": size[1]})
-    for name in [*VIEWS, "landscape&surface=true"]:
+    for name in [*VIEWS, *VARIANTS]:
         app.open(f"dataset=blobs&view={name}{NEEDS.get(name, '')}{present}")
         if name in ("race", "threshold", "loss", "duel") or "surface" in name:
             app.view.locator(".legendtext").first.wait_for()

@@ -33,15 +33,17 @@ def _passes(run: Run) -> int:
     return min(100_000, 400_000_000 // (len(run.data) * (run.network.size + 20)))
 
 
-def _logistic_regression(run: Run, l2: float) -> Any:
+def _logistic_regression(run: Run, l2: float, features: Array, labels: Array) -> Any:
     from sklearn.linear_model import LogisticRegression
 
-    l1, options = run.settings.l1, {"class_weight": run.settings.class_weight or None, "tol": 1e-10}
-    if not l1:
-        return LogisticRegression(C=1 / l2 if l2 else np.inf, solver="newton-cholesky", **options)
-    # saga is its only solver that takes L1 and leaves the intercept unpenalised.
-    options |= {"solver": "saga", "max_iter": _passes(run), "random_state": 0}
-    return LogisticRegression(C=1 / (l1 + l2), l1_ratio=l1 / (l1 + l2), **options)
+    l1, options = run.settings.l1, {"solver": "newton-cholesky", "tol": 1e-10}
+    if l1:  # saga is its only solver that takes L1 and leaves the intercept unpenalised
+        options |= {"solver": "saga", "l1_ratio": l1 / (l1 + l2), "max_iter": _passes(run)}
+    # saga's step size allows for no weight above 1, so C takes over their common factor.
+    weights = _row_weights(run, labels)
+    C = weights.max() / (l1 + l2) if l1 + l2 else np.inf
+    estimator = LogisticRegression(C=C, random_state=0, **options)
+    return estimator.fit(features, labels, weights / weights.max())
 
 
 def logistic(run: Run) -> tuple[Any, Array] | None:
@@ -51,21 +53,17 @@ def logistic(run: Run) -> tuple[Any, Array] | None:
         return None if run.outputs == 2 or run.settings.l1 else _network(run)
     # Two softmax units share the log-odds, ±θ/2 each, which halves the L2 penalty.
     halved = run.outputs == 2
-    fitted = _logistic_regression(run, run.settings.l2 / (1 + halved)).fit(*_training_data(run))
+    fitted = _logistic_regression(run, run.settings.l2 / (1 + halved), *_training_data(run))
     theta = _theta(fitted)
     return fitted, np.concatenate([-theta, theta]) / 2 if halved else theta
 
 
 def one_vs_all(run: Run) -> tuple[Any, Array] | None:
-    from sklearn.multiclass import OneVsRestClassifier
-
     if not isinstance(run.loss.unweighted, CrossEntropy):
         return None
-    if run.is_binary:
-        return logistic(run)
-    each = OneVsRestClassifier(_logistic_regression(run, run.settings.l2))
-    each.fit(*_training_data(run))
-    return each, np.concatenate([_theta(one) for one in each.estimators_])
+    X, y = run.design()
+    each = [_logistic_regression(run, run.settings.l2, X[:, 1:], labels) for labels in y.T]
+    return each[0], np.concatenate([*map(_theta, each)])
 
 
 def least_squares(run: Run) -> tuple[Any, Array]:
@@ -80,10 +78,10 @@ def least_squares(run: Run) -> tuple[Any, Array]:
     return line, np.concatenate([_theta(line.fit(X[:, 1:], t, _row_weights(run, t))) for t in y.T])
 
 
-def _row_weights(run: Run, labels: Array) -> Array | None:
+def _row_weights(run: Run, labels: Array) -> Array:
     from sklearn.utils.class_weight import compute_sample_weight
 
-    return compute_sample_weight("balanced", labels) if run.settings.class_weight else None
+    return compute_sample_weight(run.settings.class_weight or None, labels)
 
 
 def shared_gaussian(run: Run) -> tuple[Any, Array]:

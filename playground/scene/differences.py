@@ -1,5 +1,6 @@
 """What sets runs apart, for comparing them."""
 
+from collections.abc import Callable
 from typing import Any
 
 from playground.data import gallery
@@ -45,7 +46,10 @@ def _features(settings: Settings, upload: Dataset | None) -> tuple[str, ...]:
     return tuple(term.name() for term in terms)
 
 
-_DERIVED = {"terms": _features, "table": lambda _, upload: upload}
+_DERIVED: dict[str, Callable[[Settings, Dataset | None], Any]] = {
+    "terms": _features,
+    "table": lambda _, upload: upload,
+}
 
 
 def _in_words(settings: Settings, name: str, value: Any, digits: int) -> str:

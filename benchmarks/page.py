@@ -156,13 +156,20 @@ def other_changes(app: Visitor) -> None:
     surface = app.open("dataset=blobs&view=landscape&surface=true").click_time()
     row("Change with the 3-D surface open", surface, "ms", most=250, note="WebGL in software")
 
-    steps = [(lesson, number) for lesson in all_lessons()[0] for number in range(len(lesson.steps))]
-    walks = []
+    steps = {
+        f"{lesson.slug} {number}": step
+        for lesson in all_lessons()[0]
+        for number, step in enumerate(lesson.steps, 1)
+    }
+    arrivals, results = {name: [] for name in steps}, {name: [] for name in steps}
     for _ in range(3):
+        app.page.evaluate("localStorage.clear()")
         app.open("lesson=outlier")
-        walks.append([app.click_time("next", 1) for _ in steps[1:]])
-    names = [f"{lesson.slug} {number + 1}" for lesson, number in steps[1:]]
-    slowest("lesson step", dict(zip(names, np.median(walks, axis=0), strict=True)))
+        for place, (name, step) in enumerate(steps.items()):
+            arrivals[name] += [app.click_time("lesson_next", 1)] if place else []
+            results[name] += [app.click_time("skip", 1)] if step.answer else []
+    for what, laps in (("lesson step", arrivals), ("result after a guess", results)):
+        slowest(what, {name: statistics.median(each) for name, each in laps.items() if each})
 
     laps_, received = [], 0
     for _ in range(3):

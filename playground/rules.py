@@ -61,6 +61,12 @@ def words(value: Any) -> str:
     raise RefusedError(text("expected.text"))
 
 
+def table(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise RefusedError(text("expected.table"))
+    return value
+
+
 def _items(value: Any, fewest: int, most: int) -> list[Any]:
     items = value.ravel().tolist() if isinstance(value, np.ndarray) and value.ndim < 2 else value
     if isinstance(items, list | tuple | np.ndarray) and fewest <= len(items) <= most:

@@ -11,6 +11,8 @@ from playground.data.gallery import BUILT_IN
 from playground.experiment.results import Results
 from playground.learn.optimizers import OPTIMIZERS
 from playground.lessons import files
+from playground.scene.framing import PANELS, TOOLS
+from playground.scene.overlays import OVERLAYS
 from playground.session.address import parse
 from playground.sharing import links, project
 from playground.training.models import MODELS
@@ -63,7 +65,7 @@ def test_links_between_pages():
     ("page", "names"),
     [
         ("links-and-files", [*FIELDS, *BUILT_IN, *VIEWS]),
-        ("extending", CONTROLS),
+        ("lessons", [*CONTROLS, *PANELS, *TOOLS, *OVERLAYS]),
         ("maths", [*OPTIMIZERS, *MODELS]),
         ("architecture", FOLDERS),
         ("teaching", [path.stem for path in files.FOLDER.glob("*.toml")]),

@@ -1,277 +1,226 @@
-"""Each lesson's claim, run on that lesson's own settings, and each of its goals."""
+"""The course's files: complete, true in every state that they reach, and checked when read."""
 
 import math
-from dataclasses import replace
+import re
 
-import numpy as np
 import pytest
+from scipy.special import expit
 
-from playground import InputError, train
+from playground import InputError
 from playground.data.drawing import OUTLIER_ID, Drawing
-from playground.elements.content import flattened
-from playground.experiment import many_samples
-from playground.experiment.point_losses import PointLosses
-from playground.experiment.presets import PRESETS
 from playground.experiment.results import Results
-from playground.learn.generative import class_moments
-from playground.learn.hypotheses import sigmoid, softmax
-from playground.lessons import facts, files
+from playground.lessons import facts, files, prose
+from playground.lessons.answers import Amount, Choices
+from playground.lessons.glossary import Glossary
+from playground.lessons.lesson import Formula
+from playground.lessons.notation import written
 from playground.text import LANGUAGES, language
-from playground.text.numbers import numbers
-from playground.training import reference
-from playground.views import VIEWS
+from tests.course import FAULTS, LESSONS, STEPS, at, reachable
+from tests.driver import ROOT
 
-LESSONS, FAULTS = files.all_lessons()
-STEPS = {
-    (lesson.slug, number): step for lesson in LESSONS for number, step in enumerate(lesson.steps, 1)
-}
-CORNERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
-
-# What a student does to meet each goal.
-SOLUTIONS = {
-    ("outlier", 1): {"probe": [4]},
-    ("outlier", 2): {"outlier": 3},
-    ("sigmoid", 1): {"probe": [3]},
-    ("sigmoid", 2): {"probe": [2.4]},
-    ("boundary", 1): {"start": [-3, 1, 1]},
-    ("boundary", 2): {"start": [-1, 0, 0, 1, 1]},
-    ("boundary", 3): {"seed": 1},
-    ("cost", 1): {"point": 14},
-    ("cost", 2): {"drawing": Drawing().edit([(5, 4.5, 0, 0)])},
-    ("gradient", 2): {"model": "linear"},
-    ("scaling", 1): {"learning_rate": 1},
-    ("scaling", 2): {"learning_rate": 20},
-    ("scaling", 3): {"scale": True, "learning_rate": 3},
-    ("optimizers", 1): {"optimizer": "bfgs"},
-    ("optimizers", 2): {"race_axis": "passes"},
-    ("one-vs-all", 1): {"focus": 2},
-    ("one-vs-all", 2): {"probe": [0, 0]},
-    ("one-vs-all", 3): {"probe": [0, -3.5]},
-    ("overfitting", 1): {"degree": 6},
-    ("overfitting", 2): {"l2": 1},
-    ("squared-error", 2): {"loss": "cross_entropy"},
-    ("generative", 1): {"seed": 1},
-    ("generative", 2): {"samples": 20},
-    ("naive-bayes", 1): {"probe": [1, 1]},
-    ("naive-bayes", 2): {"model": "logistic"},
-    ("softmax", 1): {"scores": [0, 1, 3]},
-    ("softmax", 2): {"probe": [0, 0]},
-    ("xor", 1): {"start": [-2, 4, 4]},
-    ("xor", 2): {"terms": ["x1", "x2", "x1x2"]},
-    ("xor", 3): {"landmarks": [[0, 0], [1, 1]]},
-    ("cascade", 2): {"weights_seed": 1},
-    ("deep", 1): {"hidden": [12]},
-    ("deep", 2): {"hidden": [8, 8, 8]},
-}
-# Settings that are changed by dragging, by a view's own control, or by a control of another name.
-OTHER_WAYS = {"drawing": None, "point": None, "race_axis": None, "scores": None, "seed": "resample"}
+FUNCTIONS = {"exp": math.exp, "log": math.log, "σ": expit}
 
 
-def at(slug, number, **changes):
-    return Results(STEPS[slug, number].experiment.changed(**changes))
+def prose_of(step):
+    """In the order in which a student meets it."""
+    answer, replies = step.answer, []
+    if isinstance(answer, Choices):
+        replies = [words for option in answer.options for words in option[:2]]
+    elif answer:
+        replies = [answer.remark]
+    rest = (step.explanation, *step.remarks, *step.derivation)
+    found = [step.problem, step.question, *replies, step.task, step.hint, *(x.words for x in rest)]
+    return [words for words in found if words]
 
 
-def solved(slug, number):
-    return at(slug, number, **SOLUTIONS[slug, number])
-
-
-def test_there_are_sixteen_sound_lessons_in_both_languages():
-    assert (len(LESSONS), FAULTS) == (16, [])
+def test_there_are_21_sound_lessons_in_both_languages():
+    assert (len(LESSONS), FAULTS) == (21, [])
     for lesson in LESSONS:
-        assert 2 <= len(lesson.steps) <= 4
-        parts = [
-            part for step in lesson.steps for part in (step.question, step.task, step.explanation)
-        ]
-        for prose in [lesson.title, *parts]:
-            assert prose.versions.keys() == LANGUAGES.keys()
-            english, chinese = (
-                set(files._PLACEHOLDER.findall(words)) for words in prose.versions.values()
+        for words in [
+            lesson.title,
+            lesson.takeaway,
+            *(w for s in lesson.steps for w in prose_of(s)),
+        ]:
+            assert words.versions.keys() == LANGUAGES.keys()
+            english, chinese = (set(prose.PLACEHOLDER.findall(v)) for v in words.versions.values())
+            assert english == chinese, words
+            assert max(len(part.split()) for part in words.versions["en"].split("\n\n")) <= 70
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.slug)
+def test_a_lesson_opens_with_a_problem_and_ends_with_a_new_case(lesson):
+    assert lesson.steps[0].problem
+    assert lesson.steps[-1].answer
+    for step in lesson.steps:
+        assert bool(step.question) == bool(step.answer)
+        assert step.answer or step.derivation
+        assert bool(step.explanation.words) == bool(step.explanation.when)
+        if isinstance(step.answer, Choices):
+            assert len({str(option.reply) for option in step.answer.options} - {""}) == len(
+                step.answer.options
             )
-            assert english == chinese
+
+
+@pytest.mark.parametrize("place", [place for place in STEPS if STEPS[place].goal], ids=str)
+def test_a_goal_is_unmet_at_first_and_show_me_meets_it(place):
+    step = STEPS[place]
+    assert not step.is_met(at(*place))
+    assert step.is_met(Results(step.solution))
+    assert step.conclusion(Results(step.solution), is_earned=True) is step.explanation
+
+
+def assert_adds_up(numbers, results):
+    def in_full(found):
+        return f"({prose.quantity(found[1].removeprefix('=')).of(results)!r})"
+
+    for equation in prose.PLACEHOLDER.sub(in_full, numbers).replace("^", "**").split("; "):
+        sides = [side for side in re.split(" [=≈] ", equation) if side != "δ₁"]
+        first, *others = (eval(side, dict(FUNCTIONS)) for side in sides)
+        assert others == pytest.approx([first] * len(others), rel=1e-5, abs=1e-6), equation
+        assert others
 
 
 @pytest.mark.parametrize("place", STEPS, ids=str)
-def test_each_goal_is_unmet_at_first_and_can_be_met_with_the_controls_shown(place):
-    step = STEPS[place]
-    assert bool(step.goal) == (place in SOLUTIONS)
-    assert not step.is_met(at(*place))
-    if step.goal:
-        assert step.is_met(solved(*place))
-        assert {OTHER_WAYS.get(name, name) for name in SOLUTIONS[place]} <= {*step.controls, None}
-    for code in LANGUAGES:
-        language.set(code)
-        assert "—" not in step.explanation.filled(at(*place))
-
-
-def test_outlier():
-    far, before = solved("outlier", 2), at("outlier", 2, outlier=0)
-    outlier = far.sample.ids == OUTLIER_ID
-    assert far.run.data.labels[outlier].tolist() == ["malignant"]
-    assert far.run.outcome == before.run.outcome == "converged"
-    assert far.baseline.wrong.sum() >= before.baseline.wrong.sum() + 3
-    assert far.baseline.scores(far.run.data.points).max() > 1
-    assert abs(facts.value("crossing", far) - facts.value("crossing", before)) < 0.01 * np.ptp(
-        before.run.data.points
-    )
-    assert far.run.wrong.sum() == before.run.wrong.sum()
-
-
-def test_sigmoid():
-    run = at("sigmoid", 1).run
-    assert run.predict_proba(np.linspace(0, 5, 50)).sum(axis=1) == pytest.approx(1)
-    assert run.predict_proba([[-run.theta[0] / run.theta[1]]])[0] == pytest.approx([0.5, 0.5])
-
-
-def test_boundary():
-    along = np.linspace(0, 6, 9)
-    assert solved("boundary", 1).run.scores(np.column_stack([along, 3 - along])) == pytest.approx(
-        0, abs=1e-12
-    )
-    for results in (solved("boundary", 2), at("boundary", 3), solved("boundary", 3)):
-        assert results.run.scores(np.column_stack([np.cos(along), np.sin(along)])) == pytest.approx(
-            0, abs=1e-12
-        )
-
-
-def test_cost():
-    run = at("cost", 1).run
-    likelihood = run.predict_proba(run.data.points)[np.arange(len(run.data)), run.data.y].prod()
-    assert -math.log(likelihood) == pytest.approx(len(run.data) * run.costs[-1])
-    losses = np.sort(PointLosses.at(solved("cost", 2).run, 0).losses)
-    assert losses[-1] > max(losses[:-1].sum(), 10 * math.log(2))
+def test_whatever_the_controls_reach_nothing_false_is_said(place):
+    step, states = STEPS[place], reachable(STEPS[place])
+    for results in states:
+        if said := step.conclusion(results, is_earned=True):
+            assert prose.hold(said.when, results)
+            assert "—" not in said.words.filled(results)
+        for line in step.derivation:
+            shown = prose.arithmetic(line.numbers, results)
+            assert not re.search("nan|inf", shown)
+            if line.numbers and prose.is_legible(line.numbers, results):
+                assert_adds_up(line.numbers, results)
+    assert all(prose.is_legible(line.numbers, states[0]) for line in step.derivation)
+    assert all("—" not in words.filled(states[0]) for words in prose_of(step)[:2])
 
 
 @pytest.mark.parametrize(
-    ("model", "hypothesis"), [("logistic", lambda z: 1 / (1 + math.exp(-z))), ("linear", float)]
+    ("place", "changes", "false", "true"),
+    [
+        (("generative", 3), {"samples": 6}, "cannot mend", "lead even here"),
+        (("overfitting", 1), {}, "bent around noise", ""),
+        (("overfitting", 2), {"l2": 1000}, "less well than before", "underfitting"),
+        (("optimizers", 1), {}, "remembers earlier", ""),
+        (("optimizers", 1), {"optimizer": "newton"}, "remembers earlier", "remembers nothing"),
+        (("scaling", 2), {}, "too long", ""),
+        (("scaling", 3), {"scale": True}, "valley round", "does not speed it up"),
+        (("deep", 1), {}, "Each unit", ""),
+        (("xor", 2), {"terms": ["x1", "x2", "distance"]}, "x₁x₂ is 1", "two stars"),
+        (("naive-bayes", 2), {"model": "gaussian_per_class"}, "Is that wiser", "other model"),
+        (
+            ("outlier", 2),
+            {"drawing": Drawing().edit([(OUTLIER_ID, -9, 0, 1)])},
+            "nothing to gain",
+            "",
+        ),
+    ],
+    ids=str,
 )
-def test_gradient(model, hypothesis):
-    run = at("gradient", 2, model=model).run
-    theta, delta = run.theta_at(2), np.zeros(3)
-    for point, y in zip(run.data.points, run.data.y, strict=True):
-        x = [1, *point]
-        for j in range(3):
-            delta[j] += (hypothesis(sum(theta * x)) - y) * x[j] / len(run.data)
-    assert run.theta_at(3) == pytest.approx(theta - run.settings.learning_rate * delta)
-    table, *_ = flattened(VIEWS["step"].elements(replace(at("gradient", 2, model=model), rest=2)))
-    assert table.rows[-1][-1] == numbers(delta, 3)
+def test_a_conclusion_is_withheld_where_it_would_be_false(place, changes, false, true):
+    said = STEPS[place].conclusion(at(*place, **changes), is_earned=True)
+    assert false in str(STEPS[place].explanation.words)
+    assert said is not STEPS[place].explanation
+    assert true in str(said.words) if true else said is None
 
 
-def test_scaling():
-    def fewest_steps(scale):
-        runs = [
-            at("scaling", 3, scale=scale, learning_rate=rate).run
-            for rate in (0.03, 0.1, 0.2, 0.3, 1, 3, 5)
-        ]
-        return min(run.steps for run in runs if run.outcome == "converged")
-
-    assert fewest_steps(False) >= 10 * fewest_steps(True)
-    assert np.diff(solved("scaling", 2).run.costs).max() > 0
+@pytest.mark.parametrize("changes", [{"seed": 3}, {"samples": 6}])
+def test_a_lessons_pin_is_fitted_to_the_points_on_screen(changes):
+    results = at("generative", 1, **changes)
+    assert (results.pins[0].run.data.points == results.run.data.points).all()
 
 
-def test_optimizers():
-    descent = at("optimizers", 1, steps=10_000).run
-    for name in ("cg", "bfgs", "lbfgs"):
-        run = at("optimizers", 1, optimizer=name).run
-        assert run.costs[-1] == pytest.approx(descent.costs[-1], abs=1e-8)
-        assert run.steps < descent.steps / 10
-        assert run.history.passes[-1] > run.steps
-        assert (at("optimizers", 1, optimizer=name, learning_rate=50).run.costs == run.costs).all()
-
-
-def test_one_vs_all():
-    assert facts.value("probe_sum", solved("one-vs-all", 2)) < 0.9
-    assert facts.value("probe_claims", solved("one-vs-all", 2)) == 0
-    assert facts.value("probe_claims", solved("one-vs-all", 3)) == 2
-
-
-def test_squared_error():
-    results = at("squared-error", 1, steps=30_000)
-    assert facts.value("pin_steps_to_90", results) < 30
-    assert facts.value("steps_to_90", results) is None
-    assert at("squared-error", 1).run.outcome == "stalled"
-
-
-def test_generative():
-    results = at("generative", 1, samples=31)
-    data = results.run.data
-    priors, (mean0, mean1), covariances = class_moments(data.points, data.y, "shared")
-    w = np.linalg.solve(covariances[0], mean1 - mean0)
-    assert results.run.theta == pytest.approx(
-        [-(mean1 + mean0) @ w / 2 + math.log(priors[1] / priors[0]), *w]
+def test_a_step_worked_by_hand_is_the_step_that_descent_takes():
+    by_hand = at("gradient", 3, start=[1, -1])
+    lines = [
+        prose.arithmetic(line.numbers, by_hand) for line in STEPS["gradient", 3].derivation[2:]
+    ]
+    theta = at("gradient", 3, start=[1, -1], by_hand=False, steps=1).run.theta
+    assert [float(line.split()[-1].replace("−", "-")) for line in lines] == pytest.approx(
+        theta, rel=5e-3
     )
-    assert results.run.theta != pytest.approx(train(data).theta, rel=0.05)
-    for winner, case in enumerate([solved("generative", 2), at("generative", 3)]):
-        lead = (
-            many_samples.accuracies(case)[:, winner] - many_samples.accuracies(case)[:, 1 - winner]
-        )
-        assert lead.mean() > 3 * lead.std() / math.sqrt(len(lead))
 
 
-def test_naive_bayes():
-    assert reference.check(at("naive-bayes", 1).run).verdict == "agrees"
-    assert at("naive-bayes", 1).run.predict_proba([[1, 1]])[0, 1] == pytest.approx(3 / 7)
-    assert solved("naive-bayes", 2).run.predict([[1, 1]]).tolist() == [1]
-
-
-def test_softmax():
-    assert softmax(np.array(at("softmax", 1).settings.scores)) == pytest.approx(
-        [0.878878, 0.118943, 0.002179], abs=1e-6
+def test_lees_notation_has_none_of_ngs_letters():
+    formulas = [f for s in STEPS.values() for f in (s.formula, *(x.formula for x in s.derivation))]
+    for formula in formulas:
+        bare = re.sub(r"\\text\{[^}]*\}|\\hat\{y\}", "", written(formula, "lee"))
+        assert not re.search(r"\\theta|\\alpha|(?<![\\a-zA-Z])[Jhy](?![a-z])", bare), formula
+    assert (
+        written(Formula(r"h = \sigma(\theta^T x) - y_i", ""), "lee")
+        == r"f = \sigma(w \cdot x + b) - \hat{y}_i"
     )
-    two = at("softmax", 1, dataset="blobs").run
-    z = two.raw_scores(two.features(CORNERS))
-    assert softmax(z)[:, 1] == pytest.approx(sigmoid(z[:, 1] - z[:, 0]))
 
 
-def test_xor():
-    lines = np.random.default_rng(0).normal(size=(300, 3))
-    assert min(at("xor", 1, start=theta).run.wrong.sum() for theta in lines) == 1
-    run = solved("xor", 3).run
-    assert run.features.plain(CORNERS)[:, 1:] == pytest.approx(
-        np.array([[0, 2**0.5], [1, 1], [1, 1], [2**0.5, 0]])
+def test_a_term_is_marked_once_and_never_inside_code_or_maths():
+    marked = Glossary().marked("`score` $score$ Scores, log-odds and a score; underscore")
+    assert re.sub(r' ".*?"', "", marked) == (
+        "`score` $score$ [Scores](#term-score), [log-odds](#term-log_odds) and a score; underscore"
     )
-    assert run.accuracy() == 1
+    language.set("zh")
+    assert Glossary().marked("用梯度下降训练").count("#term-") == 2
 
 
-def test_cascade():
-    run = at("cascade", 1).run
-    hidden = run.network.forward(run.history.thetas[0], run.features(CORNERS))[0][1][:, 1:]
-    assert hidden == pytest.approx(
-        np.array([[0.27, 0.27], [0.73, 0.05], [0.05, 0.73], [0.27, 0.27]]), abs=0.005
-    )
-    assert run.accuracy() == at("cascade", 2).run.accuracy() == 1
-    assert run.settings.start == PRESETS["cascade"]["start"]
+@pytest.mark.parametrize(
+    ("words", "unit", "value"),
+    [
+        ("0,25", "", 0.25),
+        ("−1.5", "", -1.5),
+        ("1/16", "", 0.0625),
+        ("25%", "", 0.25),
+        ("88 %", "%", 88),
+    ],
+)
+def test_a_number_is_read_as_people_type_it(words, unit, value):
+    assert Amount((), 0, prose.SILENT, unit).read(words) == (value,)
 
 
-def test_deep():
-    assert at("deep", 1).run.accuracy(test=True) < 0.7
-    assert at("deep", 1, **PRESETS["spiral"]).run.accuracy(test=True) > 0.95
+@pytest.mark.parametrize("words", ["ten", "1/0", "/2", "1/", "nan", "1e999", "1e300/1e-300"])
+def test_what_is_no_number_is_refused(words):
+    with pytest.raises(InputError, match="not a number"):
+        Amount((), 0, prose.SILENT).read(words)
 
 
-def test_overfitting():
-    low, high = at("overfitting", 1), solved("overfitting", 1)
-    assert high.run.costs[-1] < low.run.costs[-1]
-    assert facts.value("test_cost", high) > facts.value("test_cost", low)
-    little, middling, much = (
-        facts.value("test_cost", at("overfitting", 2, l2=l2)) for l2 in (0.001, 1, 1000)
-    )
-    assert middling < min(little, much)
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests/fixtures/lessons").iterdir()), ids=lambda p: p.name
+)
+def test_a_released_lesson_file_still_works(path):
+    for step in files.read(path).steps:
+        results = Results(step.experiment)
+        assert step.framing.can_draw
+        assert step.framing.shows("cost")
+        assert "—" not in step.conclusion(results, is_earned=True).words.filled(results)
+
+
+def test_every_number_for_lessons_is_in_the_manual():
+    manual = (ROOT / "docs/lessons.md").read_text("utf-8")
+    stems = {re.sub(r"\d$", "", name) if name not in ("l1", "l2") else name for name in facts.FACTS}
+    families = re.findall(r"`(\w+_)NAME`", manual)
+    assert [s for s in stems if f"`{s}" not in manual and not s.startswith(tuple(families))] == []
 
 
 @pytest.mark.parametrize(
     ("old", "new", "field"),
     [
         ("lecture = 1", "", "lecture"),
-        ("order = 2", "order = 2\ncolour = 1", "colour"),
+        ("order = 1", "order = 1\ncolour = 1", "colour"),
         ('"tumors"', '"cats"', "settings"),
         ('["probe"]', '["knob"]', r"step\[1\].controls"),
-        ("probe_h >= 0.9", "happy > 1", r"step\[1\].goal"),
-        ("{crossing}", "{x}", r"step\[2\].explanation"),
-        ("[3.5]", '"far"', r"step\[2\].settings"),
+        ("probe_h > 1", "happy > 1", r"step\[1\].goal"),
+        ("{line_errors}", "{x}", r"step\[2\].explanation"),
+        ("[1.5]", '"far"', r"step\[1\].settings"),
         ("[[step]]", "[[step]", "TOML"),
+        ("right = true", "", r"step\[1\].choice: Exactly one"),
+        ("right = true", "right = true\nscore = 2", r"step\[1\].choice\[3\].score"),
+        ('truth = "line_crossing"', 'truth = "line_crossing +"', r"step\[2\].truth"),
+        ("within = 0.35", "", r"step\[2\].within"),
+        ("{ outlier = 3 }", "{ outlier = 30 }", r"step\[2\].solution"),
+        ("tools = []", 'tools = ["saw"]', "tools"),
     ],
 )
 def test_a_faulty_lesson_is_reported_by_name_and_field(tmp_path, old, new, field):
     path = tmp_path / "mine.toml"
-    path.write_text((files.FOLDER / "sigmoid.toml").read_text("utf-8").replace(old, new), "utf-8")
+    path.write_text((files.FOLDER / "outlier.toml").read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(InputError, match=rf"mine\.toml, field {field}"):
         files.read(path)

@@ -16,7 +16,6 @@ from playground.elements.content import Chart, flattened
 from playground.elements.inputs import Choice, Input, Pills, Slider
 from playground.experiment.cache import Cache
 from playground.experiment.results import Results
-from playground.lessons.files import find_lesson
 from playground.session import address
 from playground.session.session import ABSENT, Session
 from playground.session.state import UNDO_DEPTH, State
@@ -124,7 +123,7 @@ def test_events_count_once_however_they_are_batched_and_repeated(events, data):
         assert getattr(often.state, name) == getattr(once.state, name)
 
 
-KINDS = ["edit", "click", "rest", "recall", "navigate", "set", "sweep", "theme", "other"]
+KINDS = ["edit", "click", "sketch", "rest", "recall", "navigate", "set", "sweep", "theme", "other"]
 PARTS = ["points", "handles", "ranges", "stroke", "live", "at", "serial", "step", "query", "number"]
 PARTS += ["line", "name", "value", "values", "words", "trip", "gesture"]
 
@@ -171,14 +170,6 @@ def test_the_address_is_due_until_a_rerun_has_written_the_latest():
     back = first.undo()  # the browser may or may not have been told of `first`
     assert is_due(back.address_written(first.revision))
     assert not is_due(back.address_written(back.revision).address_written(first.revision))
-
-
-def test_a_lesson_gives_back_what_came_before():
-    before, lesson = visit().state.change(l2=3), find_lesson("xor")
-    inside = before.go_to_lesson(lesson).go_to_lesson(lesson, 1)
-    assert not inside.reveal(lesson, 0).revealed
-    assert inside.leave_lesson(keep=False).experiment == before.experiment
-    assert inside.leave_lesson(keep=True).experiment == lesson.steps[1].experiment
 
 
 def keys(session, control, state=None):

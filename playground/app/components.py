@@ -9,6 +9,8 @@ import streamlit as st
 
 from playground import stage
 from playground.elements.inputs import Slider
+from playground.lessons.progress import VERSION, merged
+from playground.session.session import Session
 from playground.session.state import State
 from playground.text import text
 
@@ -24,10 +26,10 @@ def _component(name: str) -> Any:
 
 @cache
 def _script() -> bytes:
-    return f"{stage.script()}\n{_read('component.js')}".encode()
+    return "\n".join([stage.script(), _read("component.js"), _read("course.js")]).encode()
 
 
-def _mount(name: str, key: str, data: bytes, receive: Callable[[Any], object]) -> None:
+def _mount(name: str, key: str, data: object, receive: Callable[[Any], object]) -> None:
     _component(name)(
         key=key, data=data, on_events_change=lambda: receive(st.session_state[key].events)
     )
@@ -40,6 +42,18 @@ def code(receive: Callable[[Any], object]) -> None:
 
 def scene(data: bytes, receive: Callable[[Any], object]) -> None:
     _mount("stage", "stage", data, receive)
+
+
+def progress(session: Session) -> None:
+    """The browser keeps it, and sends back whatever it has that is newer."""
+
+    def receive(stored: Any) -> None:
+        session.apply(lambda now: now.updated(progress=merged(now.progress, stored)))
+
+    steps = {key: [*record] for key, record in session.state.progress.items()}
+    _mount(
+        "progress", "progress", {"version": VERSION, "steps": steps, "visit": session.name}, receive
+    )
 
 
 def slider(shown: Slider, state: State) -> None:

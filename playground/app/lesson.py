@@ -1,77 +1,219 @@
-"""A lesson's card beside the stage, and the list of lessons."""
+"""A lesson's card, and its derivation beside the plot."""
 
-from functools import partial
-from itertools import groupby
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 import streamlit as st
 
 from playground.app import visitor
+from playground.app.buttons import quiet_button, sets
 from playground.app.render import Page, say
-from playground.lessons.files import Lesson, all_lessons
+from playground.errors import InputError
+from playground.experiment.results import Results
+from playground.lessons.answers import Amount, Answer, Choices, Guess
+from playground.lessons.files import all_lessons
+from playground.lessons.glossary import Glossary
+from playground.lessons.lesson import Formula, Lesson, Step
+from playground.lessons.notation import written
+from playground.lessons.progress import Record, key_of
+from playground.lessons.prose import Prose
+from playground.session import course, staging
 from playground.session.state import State
-from playground.text import text, text_or
+from playground.text import sentences, text
 
 
-def dialog() -> None:
-    session = visitor.current()
-    lessons, faults = all_lessons()
-    with st.grid(2, key="contents"):
-        for lecture, group in groupby(enumerate(lessons, start=1), lambda pair: pair[1].lecture):
-            with st.container(gap=None):
-                numbered = text("lesson.lecture", number=lecture)
-                st.markdown(f"**{text_or(f'lesson.lecture{lecture}', numbered)}**")
-                for number, lesson in group:
-                    label = f"{number}\u2003{lesson.title}"
-                    if st.button(label, key=f"lesson_{lesson.slug}", type="tertiary"):
-                        session.apply(partial(State.go_to_lesson, lesson=lesson))
-                        st.rerun()
-    for fault in faults:
-        say(fault, "fault")
-    with st.expander(text("lesson.notation")):
-        st.markdown(text("lesson.notation_text"))
+@dataclass(frozen=True)
+class Card:
+    page: Page
+    lesson: Lesson
+    number: int
+    glossary: Glossary = field(default_factory=Glossary)
 
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.number]
 
-def card(page: Page, lesson: Lesson) -> None:
-    results, number = page.results, page.state.lesson_step
-    step, reveal = lesson.steps[number], partial(State.reveal, lesson=lesson, step=number)
-    st.subheader(str(lesson.title), anchor=False)
-    _navigation(lesson, number)
-    st.markdown(f"**{text('lesson.predict')}** {step.question.filled(results)}")
-    st.markdown(f"**{text('lesson.try')}** {step.task.filled(results)}")
-    with st.container(key="lesson_controls"):
-        page.controls(*(name for name in step.controls if name != "view"))  # that is by the plot
-    if is_met := step.is_met(results):
-        page.session.apply(reveal)
-    if step.goal:
-        say(text("lesson.met" if is_met else "lesson.not_met"), "success" if is_met else "note")
-    if is_met or page.state.revealed:
-        with st.container(key="explanation"):
-            st.markdown(f"**{text('lesson.why')}** {step.explanation.filled(results)}")
-            if step.formula:
-                st.latex(step.formula)
-    else:
-        label = text("lesson.reveal")
-        st.button(label, key="reveal", size="small", on_click=visitor.on_click(reveal))
-    st.button(
-        text("lesson.open"),
-        key="open_in_playground",
-        type="tertiary",
-        icon=":material/open_in_full:",
-        on_click=visitor.on_click(lambda state: state.leave_lesson(keep=True)),
-    )
+    @property
+    def place(self) -> course.Place:
+        return self.lesson, self.number
 
+    @property
+    def asked_of(self) -> Results:
+        """A question that takes an answer keeps the numbers with which it was asked."""
+        page = self.page
+        return staging.start_of(page.state, page.results) if self.step.answer else page.results
 
-def _navigation(lesson: Lesson, step: int) -> None:
-    places = [(each, number) for each in all_lessons()[0] for number in range(len(each.steps))]
-    slugs = [(each.slug, number) for each, number in places]
-    here = slugs.index((lesson.slug, step)) if (lesson.slug, step) in slugs else -1
+    @cached_property
+    def record(self) -> Record:
+        """With the goal noted, if this run meets it."""
+        state = self.page.state
+        if state.record.is_met or state.is_hidden or not self.step.is_met(self.page.results):
+            return state.record
+        self.page.session.apply(partial(course.recorded, place=self.place, is_met=True))
+        return state.record._replace(is_met=True)
 
-    def button(label: str, key: str, at: int) -> None:
-        go = visitor.on_click(lambda state: state.go_to_lesson(*places[at]))
-        st.button(label, key=key, size="small", disabled=not 0 <= at < len(places), on_click=go)
+    def key(self, name: str) -> str:
+        """A widget's, so that nothing typed or opened is left over for another step or try."""
+        return f"{name}-{key_of(*self.place)}-{self.page.state.tries}"
 
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        button(text("lesson.previous"), "previous", here - 1)
-        say(text("lesson.place", step=step + 1, count=len(lesson.steps)), "place")
-        label = text("lesson.next_lesson" if step + 1 == len(lesson.steps) else "lesson.next")
-        button(label, "next", here + 1)
+    def write(self, words: Prose, results: Results, lead: str = "") -> None:
+        if words:
+            lead = lead and f"**{text(f'lesson.{lead}')}** "
+            st.markdown(lead + self.glossary.marked(words.filled(results)))
+
+    def does(self, change: Callable[..., State], **options: object) -> Callable[[], None]:
+        return visitor.on_click(partial(change, place=self.place, **options))
+
+    def show(self) -> None:
+        state, step = self.page.state, self.step
+        with st.container(key="lesson_title"):
+            st.subheader(str(self.lesson.title), anchor=False)
+        self._navigation()
+        if self.lesson.takeaway and step is self.lesson.steps[-1]:
+            with st.container(key="takeaway"):
+                self.write(self.lesson.takeaway, self.page.results, "takeaway")
+        if step.problem and step.answer and not state.is_hidden:  # to make room for what follows
+            with st.expander(text("lesson.problem"), key=self.key("problem"), type="compact"):
+                st.markdown(Glossary().marked(step.problem.filled(self.asked_of)))
+        else:
+            self.write(step.problem, self.asked_of)
+        is_check = self.lesson.takeaway and step is self.lesson.steps[-1]
+        self.write(step.question, self.asked_of, "check" if is_check else "predict")
+        if step.answer and state.record.guess is None:
+            self._form(step.answer)
+            return
+        if step.answer:
+            self._verdict(step.answer, state.record.guess or ())
+        self._task()
+        quiet_button(text("lesson.restart"), "restart", "replay", self.does(course.restarted))
+
+    def _navigation(self) -> None:
+        places = [(each, number) for each in all_lessons()[0] for number in range(len(each.steps))]
+        keys = [key_of(*place) for place in places]
+        here = keys.index(key_of(*self.place)) if key_of(*self.place) in keys else -1
+
+        def go(at: int) -> Callable[[], None]:
+            return visitor.on_click(lambda state: state.go_to_lesson(*places[at]))
+
+        count, is_end = len(self.lesson.steps), here == len(places) - 1
+        label = "finish" if is_end else "next_lesson" if self.number + 1 == count else "next"
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+            back = text("lesson.previous")
+            st.button(back, key="previous", size="small", disabled=here < 1, on_click=go(here - 1))
+            say(text("lesson.place", step=self.number + 1, count=count), "place")
+            st.button(
+                text(f"lesson.{label}"),
+                key="lesson_next",
+                size="small",
+                type="primary" if self.record.is_done(self.step) else "secondary",
+                on_click=sets(dialog="ending") if is_end else go(here + 1),
+            )
+
+    def _form(self, answer: Answer) -> None:
+        key, place = self.key("guess"), self.place
+
+        def guess() -> Guess | None:
+            entered = st.session_state.get(key)
+            if answer.clicks:
+                return None
+            if entered in (None, ""):
+                raise InputError.of("guess_missing")
+            return answer.read(entered) if isinstance(answer, Amount) else (float(entered),)
+
+        with st.form(self.key("form"), border=False):
+            with st.container(key="answer"):
+                self._entry(answer, key)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                commit = visitor.on_click(lambda state: course.commit(state, place, guess()))
+                label, skip = text("lesson.commit"), self.does(course.commit, guess=())
+                st.form_submit_button(label, key="commit", type="primary", on_click=commit)
+                st.form_submit_button(
+                    text("lesson.skip"), key="skip", type="tertiary", on_click=skip
+                )
+
+    def _entry(self, answer: Answer, key: str) -> None:
+        label = text("lesson.your_guess")
+        if isinstance(answer, Choices):
+            words = [option.words.filled(self.asked_of) for option in answer.options]
+            places, write = range(len(words)), words.__getitem__
+            st.radio(label, places, None, write, key, label_visibility="collapsed")
+        elif isinstance(answer, Amount):
+            unit = f" ({answer.unit.strip()})" * bool(answer.unit)
+            st.text_input(label + unit, key=key, autocomplete="off", width=180)
+        else:
+            is_drawn = answer.fits(self.page.state.sketch)
+            name = "drawn" if is_drawn else "draw_line" if answer.clicks == 2 else "draw_place"
+            say(text(f"lesson.{name}"), "success" if is_drawn else "note")
+
+    def _verdict(self, answer: Answer, guess: Guess) -> None:
+        is_right, comparison = answer.judge(guess, self.asked_of)
+        opening = "right" if is_right else "wrong" if guess else "skipped"
+        with st.container(key="explanation", gap="xsmall"):
+            said = sentences([text(f"lesson.{opening}"), comparison])
+            say(said, "success" if is_right else "verdict" if guess else "reading")
+            self.write(answer.reply(guess), self.asked_of)
+
+    def _task(self) -> None:
+        page, step = self.page, self.step
+        results, record = page.results, self.record
+        self.write(step.task, results, "try")
+        with st.container(key="lesson_controls"):
+            page.controls(
+                *(name for name in step.controls if name != "view")
+            )  # that is by the plot
+        conclusion = step.conclusion(results, record.has_earned(step))
+        is_explained = conclusion is step.explanation
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="goal"):
+            if step.goal:
+                met = record.is_met
+                say(text("lesson.met" if met else "lesson.not_met"), "success" if met else "note")
+            if step.hint and not record.is_met:
+                with st.popover(text("lesson.hint"), key=self.key("hint"), size="small"):
+                    st.markdown(step.hint.filled(results))
+            if step.solution and not is_explained:
+                quiet_button(text("lesson.show_me"), "show_me", None, self.does(course.solved))
+            elif step.explanation.words and not record.has_earned(step) and not step.answer:
+                why = self.does(course.commit, guess=())
+                st.button(text("lesson.reveal"), key="reveal", size="small", on_click=why)
+        if conclusion:
+            with st.container(key="conclusion" if step.answer else "explanation", gap="xsmall"):
+                self.write(conclusion.words, results, "why" * is_explained)
+                if is_explained and step.formula.ours:
+                    self._formula(step.formula)
+                    self._notation_switch()
+
+    def _formula(self, formula: Formula) -> None:
+        if formula.ours:
+            st.latex(written(formula, self.page.state.notation))
+
+    def _notation_switch(self) -> None:
+        is_lees = self.page.state.notation == "lee"
+        switch = sets(notation="ng" if is_lees else "lee")
+        quiet_button(
+            text("lesson.to_ng" if is_lees else "lesson.to_lee"), "notation", "swap_horiz", switch
+        )
+        if is_lees:
+            say(text("lesson.lees_letters"), "credit")
+
+    def derivation(self) -> None:
+        page, lines = self.page, self.step.derivation
+        shown = min(page.state.record.lines, len(lines))
+        with st.container(key="view", gap="xsmall"), st.container(key="derivation", gap="xsmall"):
+            for line, working in zip(
+                lines, staging.workings(page.state, page.results), strict=False
+            ):
+                self.write(line.words, page.results)
+                with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                    self._formula(line.formula)
+                    page.show(filter(None, [working]))
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.button(
+                    text("lesson.next_line", line=shown, count=len(lines)),
+                    key="next_line",
+                    size="small",
+                    type="primary" if shown < len(lines) else "secondary",
+                    disabled=shown == len(lines),
+                    on_click=self.does(course.recorded, lines=shown + 1),
+                )
+                self._notation_switch()

@@ -6,15 +6,22 @@ from pathlib import Path
 
 import streamlit as st
 
-from playground.app import free_play, internals, lesson, memory, stage, view, visitor
+from playground.app import components, free_play, internals, lesson, memory, stage, view, visitor
 from playground.app.buttons import quiet_button, sets
 from playground.app.render import Page, say
 from playground.controls import CONTROLS
+from playground.session import staging
+from playground.session.state import State
 from playground.text import LANGUAGES, text
 
 _FOLDER = Path(__file__).parent
 # Each one's module and width. They are loaded when opened, so the file readers are too.
-_DIALOGS = {"lessons": ("lesson", 760), "share": ("share", 760), "upload": ("upload", 960)}
+_DIALOGS = {
+    "lessons": ("contents", 760),
+    "ending": ("contents", 760),
+    "share": ("share", 760),
+    "upload": ("upload", 960),
+}
 # Streamlit and the stage measure everything in the root's type, so this enlarges it all.
 _LARGE = "html:root { font-size: clamp(15px, min(1.52vw, 2.7vh), 32px); }"
 
@@ -57,6 +64,7 @@ def main() -> None:
     state, is_free = page.state, page.state.shown_controls is None
     if state.recalling:
         return
+    card = state.place and lesson.Card(page, *state.place)
     with header:
         _header(page, has_controls=is_free and is_bare)
     if state.message:
@@ -68,19 +76,23 @@ def main() -> None:
             free_play.training_bar(page)
         with side:
             free_play.side(page)
-    elif state.lesson:
+    elif card:
         with side:
-            lesson.card(page, state.lesson)
+            card.show()
     elif state.controls:
         with side:
             _chosen_controls(page, state.controls)
     if state.is_settled:  # only now: what a stopped rerun sent last may never have left
         session.apply(lambda now: now.address_written(state.revision))
     with beside:
-        if state.shows("view"):
-            page.controls("view")
-        if state.settings.view:
-            view.show(page)
+        if card and staging.has_derivation(state):
+            card.derivation()
+        else:
+            page.controls(*["view"] * state.shows("view"))
+            if page.results.settings.view:
+                view.show(page)
+    if state.lesson or state.dialog in ("lessons", "ending"):
+        components.progress(session)
     _dialog(state.dialog)
 
 
@@ -115,7 +127,7 @@ def _header(page: Page, has_controls: bool) -> None:
         return
     st.html(f"<h1>{text('page.title')}</h1>")
     if state.lesson:
-        leave = visitor.on_click(lambda now: now.leave_lesson(keep=False))
+        leave = visitor.on_click(State.leave_lesson)
         quiet_button(text("page.free_play"), "free_play", "arrow_back", leave)
     elif state.controls is not None:
         quiet_button(text("page.all_controls"), "all_controls", "tune", sets(controls=None))

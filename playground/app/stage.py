@@ -8,12 +8,9 @@ import streamlit as st
 from playground.app import components, internals, visitor
 from playground.app.progress import progress_bar
 from playground.app.render import Page
-from playground.experiment.results import Results
 from playground.scene.packing import framed
-from playground.scene.parts import Json
+from playground.session import staging
 from playground.session.session import Session
-from playground.session.state import State
-from playground.views import open_view
 
 
 def send_code(session: Session) -> None:
@@ -35,17 +32,9 @@ def show() -> Page:
     results.progress = progress_bar("stage", is_hidden=bool(state.asking))
     header, scene = session.picture(state, results)
     results.progress(1)
-    header |= {"draft": draft, "layout": "page", "room": _room(state, results)}
+    header |= {"draft": draft, "layout": "page", "room": staging.room(state, results)}
     components.scene(framed(header, scene), partial(_receive, session))
     return Page(session, state, results)
-
-
-def _room(state: State, results: Results) -> Json:
-    """What the stage leaves free beside the plot: rows of buttons, and a share of the rest."""
-    has_picker, is_open = state.shows("view"), bool(state.settings.view)
-    view = open_view(state.settings)
-    share = view.share(results) if is_open and not view.unmet_need(results) else 0
-    return {"rows": has_picker * (1 + is_open) + (is_open and not share), "share": share}
 
 
 def _receive(session: Session, batch: Any) -> None:

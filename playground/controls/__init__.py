@@ -35,6 +35,8 @@ CONTROLS: dict[str, Control] = {
     "start": weights.by_hand,
     "show_points": display.show_points,
     "probe": display.probe,
+    "h_scale": display.h_scale,
+    "scores": display.scores,
     "focus": display.focus,
     "slice": display.slice_axes,
     "view": views.view,

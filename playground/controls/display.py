@@ -3,15 +3,25 @@
 from playground.controls.control import control
 from playground.data.gallery import BEST_AXES
 from playground.elements.content import Element
-from playground.elements.inputs import Dropdown, Slider, Toggle, for_setting, sets_item
+from playground.elements.inputs import (
+    Dropdown,
+    Segments,
+    Slider,
+    Toggle,
+    for_setting,
+    labelled,
+    sets_item,
+)
 from playground.experiment.results import Results
 from playground.learn.features import symbol
 from playground.scene.names import level_name
 from playground.scene.plane import Plane
 from playground.text import text
 from playground.text.numbers import decimals, even_stops
-from playground.training.settings import Settings
+from playground.training.settings import Settings, choices
 from playground.views import open_view
+from playground.views.errors import scale_switch
+from playground.views.three_scores import score_sliders
 
 NO_AXIS = -1
 
@@ -27,6 +37,18 @@ def probe_switch(results: Results) -> Element:
     middle = [round((low + high) / 2, decimals(high - low)) for low, high in ranges]
     is_on, label = bool(results.settings.probe), text("setting.probe")
     return Toggle("probe_on", label, is_on, lambda on, _: {"probe": middle if on else ()})
+
+
+@control(lambda results: results.run and scale_switch(results, results.run))
+def h_scale(results: Results) -> Element:
+    """Under another name than a view's own, since both may be on the page."""
+    _, label, scale, changes = for_setting("h_scale", results.settings)
+    return Segments("h_axis", label, scale, changes, labelled("h_scale", choices("h_scale")), True)
+
+
+@control(lambda results: results.settings.view != "softmax")  # which has them itself
+def scores(results: Results) -> list[Slider]:
+    return score_sliders(results.settings.scores)
 
 
 @control(lambda results: results.probe is not None)

@@ -65,7 +65,7 @@ def _reaches(run: Run) -> list[float]:
     """For each weight, a power of ten that suits its feature's size and holds its value."""
     useful = np.full(run.network.size, 5.0)
     raw = np.abs(run.features.plain(run.data.points[:2000])).mean(axis=0)
-    run.network.layers(useful)[0][:] = 2 / np.where(raw > 1e-100, raw, 1)
+    run.network.layers(useful)[0][:] = 4 / np.where(raw > 1e-100, raw, 1)
     needed = np.maximum(useful, np.abs(run.settings.start or run.weights))
     return [10.0 ** math.ceil(math.log10(reach)) for reach in needed]
 

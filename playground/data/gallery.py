@@ -82,6 +82,9 @@ BUILT_IN = {
         test_fraction=0.5,
         **_EXACT,
     ),
+    "study": Entry(generators.study, {"samples": 80, "noise": 1.0, **_EXACT}, (-0.3, 6.3, 0, 1)),
+    "four_sizes": Entry("four_sizes.csv", {}, (0, 7, 0, 1)),
+    "four_points": Entry("four_points.csv", {}, (-0.5, 4.5, -0.5, 4.5), same_units=True),
 }
 _OWN_DATA = Entry(None, {**_EXACT, "slice": BEST_AXES})
 _CLEAN = frozenset(BUILT_IN)  # our own files need no reader, so the first picture loads none

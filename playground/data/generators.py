@@ -10,7 +10,7 @@ from numpy.random import RandomState
 
 from playground.learn import Array
 
-Points = tuple[Array, Array]  # inputs, and classes from 0
+Points = tuple[Array, Array]  # inputs, and classes: numbers from 0, or names
 Generator = Callable[[int, float, RandomState], Points]
 
 
@@ -56,6 +56,12 @@ def tumors_and_age(m: int, noise: float, random: RandomState) -> Points:
     size, age = random.uniform(0.5, 5, m), random.uniform(25, 85, m)
     risk = (size - 2.75) / 1.3 + (age - 55) / 28
     return np.column_stack([size, age]), (_jitter(risk, noise, random) > 0).astype(int)
+
+
+def study(m: int, noise: float, random: RandomState) -> Points:
+    """Logistic regression is exactly right here, with z = (hours − 3) / noise."""
+    hours, luck = random.uniform(0, 6, m), random.logistic(size=m)
+    return hours[:, None], np.where(hours - 3 + noise * luck > 0, "passed", "failed")
 
 
 def badly_scaled(m: int, noise: float, random: RandomState) -> Points:

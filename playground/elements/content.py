@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 TextKind = Literal[
-    "note", "heading", "credit", "place", "cells", "reading", "verdict", "success", "fault"
+    "note",
+    "heading",
+    "credit",
+    "place",
+    "cells",
+    "reading",
+    "working",
+    "verdict",
+    "success",
+    "fault",
 ]
 
 

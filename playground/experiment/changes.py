@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from playground import limits
@@ -30,6 +30,7 @@ class Experiment:
     pins: tuple[Settings, ...] = ()
     upload: Dataset | None = None
     earlier: tuple[Dataset | None, ...] = ()  # uploads that pins were made on, by their `table`
+    pins_follow: bool = field(default=False, compare=False)  # a change of data, as in a lesson
 
     def upload_of(self, settings: Settings) -> Dataset | None:
         return dict(enumerate((self.upload, *self.earlier))).get(settings.table)
@@ -54,6 +55,14 @@ class Experiment:
             with suppress(InputError):  # too many features, or no such data
                 start = _carried(old, new, samples.base_of(old, self.upload).groups)
                 new = new.updated({"start": start, "by_hand": old.by_hand})
+        return replace(self, pins=pins).with_settings(new)
+
+    def with_settings(self, new: Settings) -> "Experiment":
+        old, data = self.settings.group("data"), new.group("data")
+        pins = tuple(
+            pin.updated(data) if self.pins_follow and pin.group("data") == old else pin
+            for pin in self.pins
+        )
         return replace(self, settings=new, pins=pins)
 
     def key(self, settings: Settings | None = None, *groups: str) -> Hashable:

@@ -1,20 +1,32 @@
 """Numbers about the run on screen, by name, for a lesson's goals and prose."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from playground.errors import InputError
-from playground.experiment import many_samples
+from playground.experiment import fresh_fits, many_samples
+from playground.experiment.cases import case_of
 from playground.experiment.point_losses import PointLosses
 from playground.experiment.race import race
 from playground.experiment.results import Results
 from playground.learn import Array
-from playground.learn.hypotheses import softmax
+from playground.learn.hypotheses import sigmoid, softmax
+from playground.learn.metrics import area_under, roc
+from playground.learn.optimizers import OPTIMIZERS
 from playground.text.numbers import chance, number
+from playground.training.models import LOSSES, MODELS
 from playground.training.run import Run
+from playground.training.settings import choices
+from playground.training.speedups import FastObjective
+from playground.training.terms import NAMED
+from playground.views.threshold import judged
+from playground.views.threshold_charts import Judged
+from playground.views.view import Moment
 
+CHANCE = re.compile(r"h\d|probe_(not_|next_)?h")  # the names of probabilities
 Fact = Callable[[Results, Run], Any]
 
 
@@ -100,12 +112,92 @@ def _setting(name: str) -> Fact:
     return lambda results, _: getattr(results.settings, name)
 
 
+def _item(name: str, k: int) -> Fact:
+    return lambda results, _: next(iter(getattr(results.settings, name)[k:]), None)
+
+
 def _mean_accuracy(gaussian: int, logistic: int) -> Fact:
     return lambda results, _: (
         100 * many_samples.accuracies(results).mean(axis=0) @ [gaussian, logistic]
     )
 
 
+def _at_point(i: int, read: Callable[[PointLosses], Array]) -> Fact:
+    def at(_: Results, run: Run) -> float | None:
+        values = read(PointLosses.at(run)) if run.is_binary and run.outputs == 1 else ()
+        return float(values[i]) if i < len(values) else None
+
+    return at
+
+
+def _hypotheses(points: PointLosses) -> Array:
+    return sigmoid(points.z[:, 0])
+
+
+def _slope(j: int, read: Callable[[FastObjective, Array, Array], Any]) -> Fact:
+    """Of J along a weight, at the last step. `read` takes θ and that weight's direction."""
+
+    def along(_: Results, run: Run) -> float | None:
+        if not (run.has_theta and run.settings.is_trained and j < run.network.size):
+            return None
+        return read(run.objective(), run.history.thetas[-1], np.eye(run.network.size)[j])
+
+    return along
+
+
+def _nudged(objective: FastObjective, theta: Array, along: Array) -> float:
+    return (objective.cost(theta + 1e-4 * along) - objective.cost(theta - 1e-4 * along)) / 2e-4
+
+
+def _delta1_too_late(results: Results, run: Run) -> float | None:
+    def read(objective: FastObjective, theta: Array, along: Array) -> Any:
+        moved = theta.copy()
+        moved[0] -= run.settings.learning_rate * objective.gradient(theta)[0]
+        return objective.gradient(moved) @ along
+
+    return _slope(1, read)(results, run)
+
+
+def _one_more(results: Results, run: Run) -> float | None:
+    return None if (at := results.probe) is None else run.hypothesis(run.scores(at + 1))[0, -1]
+
+
+def _slope_end(end: int) -> Fact:
+    return lambda _, run: run.inference.estimates.intervals.reshape(-1, 2)[1, end]
+
+
+def _coverage(results: Results, _: Run) -> float | None:
+    """Only `study` has a true slope."""
+    settings, (low, high) = results.settings, fresh_fits.fits(results).intervals.T
+    if settings.dataset != "study" or not (len(low) and settings.noise):
+        return None
+    return 100 * float(np.mean((low < 1 / settings.noise) & (1 / settings.noise < high)))
+
+
+def _usual_width(results: Results, _: Run) -> float | None:
+    widths = np.diff(fresh_fits.fits(results).intervals)
+    return float(np.median(widths)) if widths.size else None
+
+
+def _at_case(read: Callable[[Run, Array], Any]) -> Fact:
+    return lambda results, run: read(run, np.array([case_of(run, results.settings.case)]))
+
+
+def _judged(read: Callable[[Judged], Any]) -> Fact:
+    return lambda results, run: (
+        read(judged(Moment(results, run, -1, False))) if run.is_binary else None
+    )
+
+
+def _is(name: str, option: str) -> Fact:
+    return lambda results, _: int(getattr(results.settings, name) == option)
+
+
+def _has(term: str) -> Fact:
+    return lambda results, _: int(results.settings.uses("terms") and term in results.settings.terms)
+
+
+_SETTINGS = ("learning_rate", "l2", "l1", "degree", "focus", "seed", "threshold")
 _SEARCHERS = ("gd", "cg", "bfgs", "lbfgs", "newton")
 
 FACTS: dict[str, Fact] = {
@@ -147,7 +239,43 @@ FACTS: dict[str, Fact] = {
     **{f"softmax{k + 1}": _softmax(k) for k in range(3)},
     **{f"race_steps_{name}": _finish(name) for name in _SEARCHERS},
     **{f"race_passes_{name}": _finish(name, in_passes=True) for name in _SEARCHERS},
-    **{name: _setting(name) for name in ("learning_rate", "l2", "degree", "focus", "seed")},
+    **{name: _setting(name) for name in _SETTINGS},
+    "is_scaled": lambda results, _: int(results.settings.scale),
+    "layers": lambda results, _: len(results.settings.layers),
+    "units": lambda results, _: sum(results.settings.layers),
+    "outlier": lambda results, _: results.sample.outlier,
+    "mean_loss": lambda _, run: run.mean_loss(),
+    "pin_theta1": lambda results, _: (pin := _pin(results)) and _theta(1)(results, pin),
+    "worst_x1": lambda _, run: run.training_data[0][PointLosses.at(run).losses.argmax(), 0],
+    "probe_next_h": _one_more,
+    "delta1_too_late": _delta1_too_late,
+    "slope_low": _slope_end(0),
+    "slope_high": _slope_end(1),
+    "slope_width": _usual_width,
+    "coverage": _coverage,
+    "case_x1": _at_case(lambda _, case: case[0, 0]),
+    "case_h": _at_case(lambda run, case: run.hypothesis(run.scores(case))[0, -1]),
+    "case_low": _at_case(lambda run, case: run.inference.h_intervals(case)[0, -1, 0]),
+    "case_high": _at_case(lambda run, case: run.inference.h_intervals(case)[0, -1, 1]),
+    "found": _judged(lambda now: now.counts.true_positives),
+    "misses": _judged(lambda now: now.counts.false_negatives),
+    "false_alarms": _judged(lambda now: now.counts.false_positives),
+    "bill": _judged(lambda now: now.bill),
+    "least_bill": _judged(lambda now: now.bills.min()),
+    "roc_area": _judged(lambda now: area_under(*roc(now.truth, now.z))),
+    **{f"price{k + 1}": _item("prices", k) for k in range(2)},
+    **{f"probe_x{k + 1}": _item("probe", k) for k in range(2)},
+    **{f"score{k + 1}": _item("scores", k) for k in range(3)},
+    **{f"z{i + 1}": _at_point(i, lambda points: points.z[:, 0]) for i in range(4)},
+    **{f"h{i + 1}": _at_point(i, _hypotheses) for i in range(4)},
+    **{f"loss{i + 1}": _at_point(i, lambda points: points.losses) for i in range(4)},
+    **{f"delta{j}": _slope(j, lambda J, at, along: J.gradient(at) @ along) for j in range(3)},
+    **{f"nudged{j}": _slope(j, _nudged) for j in range(3)},
+    **{f"model_{name}": _is("model", name) for name in MODELS},
+    **{f"optimizer_{name}": _is("optimizer", name) for name in OPTIMIZERS},
+    **{f"loss_{name}": _is("loss", name) for name in LOSSES},
+    **{f"scale_{name}": _is("h_scale", name) for name in choices("h_scale")},
+    **{f"has_{name}": _has(name) for name in NAMED},
 }
 
 
@@ -164,4 +292,6 @@ def in_words(name: str, results: Results) -> str:
     found = value(name, results)
     if isinstance(found, int):
         return f"{found:,}"
-    return chance(found) if found and name in ("probe_h", "probe_not_h") else number(found, 3)
+    if found and CHANCE.fullmatch(name):
+        return chance(found)
+    return number(found and (found if abs(found) > 1e-12 else 0), 3)  # not what rounding leaves

@@ -1,12 +1,7 @@
 """Reading a lesson's file, and checking every field of it."""
 
-import operator
-import re
 import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,63 +9,17 @@ from playground import limits, rules
 from playground.controls import CONTROLS
 from playground.errors import InputError, brief
 from playground.experiment.changes import Experiment, change, opening
-from playground.experiment.results import Results
-from playground.lessons import facts
+from playground.lessons.answers import Amount, Answer, Choices, Line, Option, Place
+from playground.lessons.fields import REQUIRED, Fields
+from playground.lessons.lesson import Conclusion, Deduction, Formula, Lesson, Step
+from playground.lessons.prose import Condition, quantity, with_placeholders
+from playground.scene.framing import PANELS, TOOLS, Framing
+from playground.scene.overlays import OVERLAYS
 from playground.sharing.stored import check_names
-from playground.text import LANGUAGES, language, text
 
 FOLDER = Path(__file__).parent
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_CONDITION = re.compile(r"\s*(\w+)\s*(<=|>=|==|<|>)\s*(-?\d+(?:\.\d+)?|\w+)\s*")
-_COMPARE = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "==": operator.eq,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
-
-
-@dataclass(frozen=True)
-class Prose:
-    """The same words in each language that the author wrote."""
-
-    versions: dict[str, str]
-
-    def __str__(self) -> str:
-        return self.versions.get(language.get()) or next(iter(self.versions.values()))
-
-    def filled(self, results: Results) -> str:
-        return _PLACEHOLDER.sub(lambda found: facts.in_words(found[1], results), str(self))
-
-
-@dataclass(frozen=True)
-class Step:
-    experiment: Experiment
-    controls: tuple[str, ...]
-    question: Prose
-    task: Prose
-    explanation: Prose
-    formula: str
-    goal: tuple[tuple[str, str, str], ...]  # conditions that must all hold
-    remedy: bool  # may the stage offer one?
-
-    def is_met(self, results: Results) -> bool:
-        for name, sign, other in self.goal:
-            left = facts.value(name, results)
-            right = facts.value(other, results) if other in facts.FACTS else float(other)
-            if left is None or right is None or not _COMPARE[sign](left, right):
-                return False
-        return bool(self.goal)
-
-
-@dataclass(frozen=True)
-class Lesson:
-    slug: str
-    lecture: int
-    order: int
-    title: Prose
-    steps: tuple[Step, ...]
+MOST_STEPS, MOST_LINES = 12, 12
+_CONDITIONS = rules.many(Condition.read, 9)
 
 
 def all_lessons() -> tuple[list[Lesson], list[str]]:
@@ -95,101 +44,113 @@ def read(path: Path) -> Lesson:
     return _read(path, path.stat().st_mtime_ns)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _read(path: Path, _modified: int) -> Lesson:
     try:
-        top = _Fields(path.name, "", tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        top = Fields(path.name, "", tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except ValueError as fault:
         raise InputError.of("lesson_field", file=path.name, field="TOML", fault=fault) from None
-    shared = top.read("settings", _table, {})
+    shared = top.read("settings", rules.table, {})
     with top.naming("settings"):
         check_names(opening(shared))
-    remedy = top.read("remedy", rules.flag, True)
+    framing, remedy = _framing(top, Framing()), top.read("remedy", rules.flag, True)
     lesson = Lesson(
         path.stem,
         top.read("lecture", rules.whole(1, 99)),
         top.read("order", rules.whole(0, 999)),
-        top.read("title", _prose),
-        tuple(
-            _step(_Fields(path.name, f"step[{number}].", values), shared, remedy)
-            for number, values in enumerate(top.read("step", rules.many(_table, 12, 1)), start=1)
-        ),
+        top.prose("title", REQUIRED),
+        top.prose("takeaway"),
+        top.each("step", partial(_step, shared, framing, remedy), MOST_STEPS, REQUIRED),
     )
     top.refuse_unread()
     return lesson
 
 
-def _step(fields: "_Fields", shared: dict[str, Any], remedy: bool) -> Step:
-    settings = fields.read("settings", lambda own: check_names(opening(shared | _table(own))), {})
-    pins = fields.read(
-        "pins", rules.many(lambda pin: check_names(change(settings, _table(pin))), limits.PINS), []
+def _names(options: Any) -> rules.Rule:
+    return rules.many(rules.Choice(options), len(options))
+
+
+def _framing(fields: Fields, usual: Framing) -> Framing:
+    return Framing(
+        fields.read("panels", _names(PANELS), usual.panels),
+        fields.read("tools", _names(TOOLS), usual.tools),
+        overlays=fields.read("overlays", _names(OVERLAYS), usual.overlays),
+        figure=fields.read("figure", rules.Choice(("plot", "bars")), usual.figure),
     )
-    step = Step(
-        Experiment(settings, pins),
-        fields.read("controls", rules.many(rules.Choice(CONTROLS), len(CONTROLS)), []),
-        *(fields.read(name, _prose) for name in ("question", "task", "explanation")),
-        formula=fields.read("formula", rules.words, ""),
-        goal=fields.read("goal", rules.many(_condition, 9), []),
-        remedy=fields.read("remedy", rules.flag, remedy),
-    )  # type: ignore[misc]
-    fields.refuse_unread()
-    return step
 
 
-@dataclass
-class _Fields:
-    file: str
-    prefix: str
-    values: dict[str, Any]
+def _step(shared: dict[str, Any], usual: Framing, remedy: bool, fields: Fields) -> Step:
+    own = fields.read("settings", rules.table, {})
+    with fields.naming("settings"):
+        settings = check_names(opening(shared | own))
+    pin = rules.many(lambda pin: check_names(change(settings, rules.table(pin))), limits.PINS)
+    experiment = Experiment(settings, fields.read("pins", pin, ()), pins_follow=True)
 
-    @contextmanager
-    def naming(self, name: str) -> Iterator[None]:
-        try:
-            yield
-        except (rules.RefusedError, InputError) as error:
-            is_told = isinstance(error, InputError)
-            fault = str(error) if is_told else text("error.expected", expected=error)
-            field = self.prefix + name
-            raise InputError.of("lesson_field", file=self.file, field=field, fault=fault) from None
+    def variant(changes: Any) -> Experiment:
+        changed = experiment.changed(**rules.table(changes))
+        check_names(changed.settings)
+        return changed
 
-    def read(self, name: str, rule: rules.Rule, default: Any = None) -> Any:
-        with self.naming(name):
-            if name not in self.values and default is None:
-                raise InputError.of("field_missing")
-            return rule(self.values.pop(name, default))
-
-    def refuse_unread(self) -> None:
-        for name in self.values:
-            with self.naming(name):
-                raise InputError.of("field_unknown")
-
-
-def _table(value: Any) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise rules.RefusedError(text("expected.table"))
-    return value
-
-
-def _prose(value: Any) -> Prose:
-    versions = {"en": value} if isinstance(value, str) else _table(value)
-    if not versions:
-        raise InputError.of("field_missing")
-    for code, words in versions.items():
-        rules.Choice(LANGUAGES)(code)
-        for name in _PLACEHOLDER.findall(rules.words(words)):
-            _check_fact(name)
-    return Prose(versions)
+    controls, framing = fields.read("controls", _names(CONTROLS), ()), _framing(fields, usual)
+    derivation = fields.each("line", _deduction, MOST_LINES)
+    if framing.tools is not None:  # then nothing moves that the step has not asked for
+        framing = framing._replace(handles=controls)
+    if framing.panels is not None:
+        beside = {"cost", "network", "feature_space"}.intersection(framing.panels)
+        is_alone = not (beside or derivation or settings.view or "view" in controls)
+        framing = framing._replace(is_alone=is_alone)
+    answer = _answer(fields)
+    return Step(
+        experiment,
+        controls,
+        framing,
+        fields.read("remedy", rules.flag, remedy) and framing.shows("status"),
+        fields.prose("problem"),
+        fields.prose("question", REQUIRED) if answer else fields.prose("question"),
+        answer,
+        fields.read("before", variant, None),
+        fields.prose("task"),
+        fields.prose("hint"),
+        fields.read("goal", _CONDITIONS, ()),
+        fields.read("solution", variant, None),
+        Conclusion(fields.prose("explanation"), fields.read("when", _CONDITIONS, ())),
+        fields.each("remark", _remark, 6),
+        _formula(fields),
+        derivation,
+    )
 
 
-def _condition(value: Any) -> tuple[str, str, str]:
-    if not (found := _CONDITION.fullmatch(rules.words(value))):
-        raise rules.RefusedError(text("expected.condition"))
-    _check_fact(found[1])
-    if not re.fullmatch(r"-?\d+(\.\d+)?", found[3]):
-        _check_fact(found[3])
-    return found[1], found[2], found[3]
+def _formula(fields: Fields) -> Formula:
+    return Formula(fields.read("formula", rules.words, ""), fields.read("lee", rules.words, ""))
 
 
-def _check_fact(name: str) -> None:
-    if name not in facts.FACTS:
-        raise InputError.of("fact", name=brief(name))
+def _deduction(fields: Fields) -> Deduction:
+    words = fields.prose("text", REQUIRED)
+    return Deduction(words, _formula(fields), fields.read("numbers", with_placeholders, ""))
+
+
+def _remark(fields: Fields) -> Conclusion:
+    return Conclusion(fields.prose("text", REQUIRED), fields.read("when", _CONDITIONS))
+
+
+def _option(fields: Fields) -> Option:
+    words, reply = fields.prose("text", REQUIRED), fields.prose("reply")
+    return Option(words, reply, fields.read("right", rules.flag, False))
+
+
+def _answer(fields: Fields) -> Answer | None:
+    if options := fields.each("choice", _option, 6):
+        with fields.naming("choice"):
+            if sum(option.is_right for option in options) != 1:
+                raise InputError.of("one_right")
+        return Choices(options)
+    if not (kind := fields.read("guess", rules.Choice(("number", "place", "line")), "")):
+        return None
+    within, reply = fields.read("within", rules.Number(0, 1e100)), fields.prose("reply")
+    if kind == "line":
+        return Line(Line.BOUNDARY, within, reply)
+    amounts = rules.many(lambda words: quantity(rules.words(words)), 1 + (kind == "place"), 1)
+    truth = fields.read("truth", lambda each: amounts([each] if isinstance(each, str) else each))
+    if kind == "place":
+        return Place(truth, within, reply)
+    return Amount(truth, within, reply, fields.read("unit", rules.words, ""))

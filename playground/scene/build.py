@@ -4,13 +4,16 @@ from itertools import accumulate
 
 import numpy as np
 
+from playground.data.drawing import OUTLIER_ID
 from playground.data.gallery import BUILT_IN, UPLOAD
 from playground.experiment.results import Results
 from playground.learn import Array
 from playground.scene import cost_plot
+from playground.scene.bars import bars
 from playground.scene.diagram import diagram
 from playground.scene.extras import NO_EXTRAS, Extras
 from playground.scene.formula import hypotheses
+from playground.scene.framing import TOOLS, Framing
 from playground.scene.headline import headline
 from playground.scene.main_plot import MainPlot
 from playground.scene.names import model_name
@@ -37,33 +40,37 @@ def build_scene(
     first: int | None = None,
 ) -> Json:
     """A still has one frame, as while something is held. Otherwise step `first` is a frame."""
-    run, sample = results.run, results.sample
+    framing, sample = extras.framing, results.sample
+    run = None if framing.hides == "model" else results.run
     probe = np.array([extras.case]) if extras.case else results.probe
     plane = Plane.of(sample, results.settings, held, _handles(results, probe), extras.case)
-    if is_still:
-        last = _last_step(results)
+    last = _last_step(results) if run else 0
+    if not framing.shows("player"):
+        steps = np.array([last])
+    elif is_still:
         steps = np.array([last if results.rest is None else min(results.rest, last)])
     else:
         steps = _frame_steps(results, extras.around, first)
     playback = Playback(run, steps, extras.threshold) if run else None
     plot = MainPlot(results, plane, steps, playback, extras, editable, probe)
-    panels: list[Json | None] = [plot.panel()]
-    content: Json = {"status": results.prompt, "tone": "attention", "summary": results.prompt}
-    if playback:
-        if extras.panels:
-            panels += extras.panels(playback)  # they need the others' room
-        else:
-            panels += [diagram(results, plane, playback), feature_space(results, plane, playback)]
-            panels.append(by_score(results, playback))
-        panels += cost_plot.cost_panels(results, playback, steps) if extras.keeps_cost else []
-        content = _in_words(results, playback, steps, plot.has_boundary)
+    is_plot = framing.figure == "plot"
+    panels = [plot.panel() if is_plot else bars(results.settings.scores, bool(framing.hides))]
+    prompt = "" if framing.hides else results.prompt
+    content: Json = {"status": prompt, "tone": "attention" * bool(prompt), "summary": prompt}
+    if playback and is_plot and not framing.hides:
+        panels += _beside(results, plane, playback, steps, extras)
+        content = _in_words(results, playback, steps, plot.has_boundary, framing)
         content["probe"] = probe_readings(results, playback, probe, extras)
-        content["headline"] = headline(results, playback.end, editable)
+        content["headline"] = headline(results, playback.end, editable) * (framing.panels is None)
     return content | {
         "steps": steps.tolist(),
-        "lastStep": _last_step(results),
+        "lastStep": last,
         "costs": playback.run.costs[playback.steps].tolist() if playback else [],
-        "panels": [panel for panel in panels if panel],
+        "panels": panels,
+        "hasPlayer": framing.shows("player"),
+        "isAlone": framing.is_alone,
+        "hasClasses": is_plot,
+        "guessing": framing.sketch.clicks if framing.sketch and framing.hides else 0,
         "legend": plot.legend,
         "classes": [
             {"name": name, "present": slot in sample.present, "height": height}
@@ -73,11 +80,29 @@ def build_scene(
         ],
         "stepwise": extras.around is not None,
         "points": len(sample.data),
-        "editing": _editing(results, plane) if editable else None,
+        "editing": _editing(results, plane, framing) if editable and is_plot else None,
         "colors": COLORS,
         "shapes": SHAPES,
         "labels": section("control"),
     }
+
+
+def _beside(
+    results: Results, plane: Plane, playback: Playback, steps: Array, extras: Extras
+) -> list[Json]:
+    framing, panels = extras.framing, list[Json | None]()
+    if extras.panels:  # they need the others' room
+        panels += extras.panels(playback)
+    else:
+        # A single unit gets a diagram only if a lesson asks for one.
+        is_asked = framing.panels is not None and playback.run.has_weights
+        if framing.shows("network") and (playback.run.has_hidden_layers or is_asked):
+            panels.append(diagram(results, plane, playback))
+        if framing.shows("feature_space"):
+            panels += [feature_space(results, plane, playback), by_score(results, playback)]
+    if extras.keeps_cost and framing.shows("cost"):
+        panels += cost_plot.cost_panels(results, playback, steps)
+    return [panel for panel in panels if panel]
 
 
 def _handles(results: Results, probe: Array | None) -> list[tuple[float, ...]]:
@@ -112,7 +137,9 @@ def _frame_steps(results: Results, around: int | None, first: int | None) -> Arr
     return key_steps(_last_step(results), count, tuple(also))
 
 
-def _in_words(results: Results, playback: Playback, steps: Array, has_boundary: bool) -> Json:
+def _in_words(
+    results: Results, playback: Playback, steps: Array, has_boundary: bool, framing: Framing
+) -> Json:
     run, sample = playback.run, results.sample
     status, tone = status_of(run, playback.threshold)
     if not has_boundary and sample.inputs <= 2:
@@ -132,24 +159,34 @@ def _in_words(results: Results, playback: Playback, steps: Array, has_boundary: 
         accuracy=percent(1 - playback.end.training_errors[-1] / (~run.is_test).sum()),
         cost=number(run.costs[-1]),
     )
+    numbers = readouts(results, playback, steps)
+    is_named = results.settings.dataset not in BUILT_IN
     return {
-        "status": status,
-        "tone": tone,
+        "status": status * framing.shows("status"),
+        "tone": tone * framing.shows("status"),
         "summary": f"{summary} {status}",
-        "readouts": readouts(results, playback, steps),
-        "formula": hypotheses(run, playback.steps, results.settings.dataset not in BUILT_IN),
+        "readouts": [
+            each
+            for each in numbers
+            if framing.shows("numbers")
+            or (each["name"] == "accuracy" and framing.shows("accuracy"))
+        ],
+        "formula": hypotheses(run, playback.steps, is_named) if framing.shows("formula") else [],
     }
 
 
-def _editing(results: Results, plane: Plane) -> Json | None:
+def _editing(results: Results, plane: Plane, framing: Framing) -> Json | None:
     sample = results.sample
-    if sample.inputs > 2 or results.is_empty:
+    if sample.inputs > 2 or results.is_empty or framing.hides:
         return None
+    has_points = results.settings.show_points and sample.can_be_edited
     return {
         "dataset": results.settings.dataset,
         "nextId": results.settings.drawing.next_id,
         "decimals": [decimals(width) for width in np.ptp(plane.extent, axis=1)],
         "flat": plane.is_line,
-        "points": results.settings.show_points and sample.can_be_edited,
+        "points": has_points and framing.can_draw,
+        "tools": framing.tools or TOOLS,
+        "outlier": OUTLIER_ID if has_points and framing.moves("outlier") else None,
         "classes": sample.drawable_classes,
     }

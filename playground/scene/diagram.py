@@ -18,10 +18,8 @@ THUMBNAIL_CELLS = 450_000  # over all units and frames
 SHOWN_FEATURES = 16
 
 
-def diagram(results: Results, plane: Plane, playback: Playback) -> Json | None:
+def diagram(results: Results, plane: Plane, playback: Playback) -> Json:
     run = playback.run
-    if not run.has_hidden_layers:
-        return None
     network = run.network
     thetas = run.history.thetas[playback.steps]
     size = min(26, max(8, math.isqrt(THUMBNAIL_CELLS // (len(thetas) * sum(network.sizes[1:])))))

@@ -1,8 +1,9 @@
-"""What an open view may add to the scene."""
+"""What an open view, or a lesson, may add to the scene."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
+from playground.scene.framing import FREE, Framing
 from playground.scene.parts import Json
 from playground.scene.playback import Playback
 from playground.training.run import Run
@@ -19,6 +20,7 @@ class Extras(NamedTuple):
     band: bool = False  # of 95% intervals around the final fit
     fan: Run | None = None  # with a resample's fit at each step
     case: tuple[float, ...] = ()  # in place of the probe; a slice then passes through it
+    framing: Framing = FREE
 
 
 NO_EXTRAS = Extras()

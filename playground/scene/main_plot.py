@@ -18,6 +18,7 @@ from playground.scene.extras import Extras
 from playground.scene.grip import can_be_gripped, grip
 from playground.scene.heights import Heights
 from playground.scene.names import level_name, model_name
+from playground.scene.overlays import OVERLAYS, Canvas, guess
 from playground.scene.parts import Json, stroke
 from playground.scene.plane import LINE_SAMPLES, Plane
 from playground.scene.playback import Playback
@@ -96,6 +97,7 @@ class MainPlot:
                 self._levels(playback)
             self._overlays()
             self._gaussians(playback.run)
+            self._for_a_lesson(playback)
         if results.settings.show_points and (counts := drawn_counts(results.sample)):
             self.layers.append(shares(counts, plane))
             about = text("legend.shares", name=results.sample.name_of(1))
@@ -104,13 +106,30 @@ class MainPlot:
             self._points()
         if playback:
             self._handles(playback)
+        if sketch := self.extras.framing.sketch:
+            self.layers += guess(sketch, plane)
         names = [self._axis_name(place) for place in plane.axes]
         y = parts.axis(names[-1], plane.extent[1])
         if plane.is_line:
             y = self.heights.axis(plane.extent[1])
         square = gallery.BUILT_IN.get(results.settings.dataset, gallery.Entry(None)).same_units
         x = parts.axis(names[0], plane.extent[0])
-        return parts.panel("plot", "main", x, y, self.layers, title=self._title(), square=square)
+        framing = self.extras.framing
+        looks = {
+            "title": self._title(),
+            "square": square,
+            "clicks": not (framing.hides or framing.can_draw),
+        }
+        return parts.panel("plot", "main", x, y, self.layers, **looks)
+
+    def _for_a_lesson(self, playback: Playback) -> None:
+        for name in self.extras.framing.overlays:
+            layers, legend = OVERLAYS[name](
+                Canvas(self.results, self.plane, self.heights, playback)
+            )
+            self.layers += layers
+            for style, words in legend:
+                self._key(style, words)
 
     def _title(self) -> str:
         plane = self.plane
@@ -140,7 +159,8 @@ class MainPlot:
         only = focus if 0 <= focus < len(run.data.classes) and not run.is_binary else None
         scores = self.plane.field(playback, only)
         level = run.level(playback.threshold)
-        self.layers.append(class_shading(results, playback, scores, only))
+        shading = class_shading(results, playback, scores, only)
+        self.layers.append(shading | {"reads": []} if self.extras.framing.hides else shading)
         self.has_boundary = self._is_divided(playback.end)
         self._uncertainty(run)
         if self.plane.is_line:
@@ -320,9 +340,12 @@ class MainPlot:
                 if count > 1
             ]
         for row in np.flatnonzero(ids == OUTLIER_ID):
-            name = text("stage.drag_outlier" if self.editable else "stage.outlier")
+            name = text("stage.drag_outlier" if self._moves("outlier") else "stage.outlier")
             outlier = parts.label(points[row, 0], y[row], name, "ink", "below")
             self.layers.append(outlier | {"follows": OUTLIER_ID})
+
+    def _moves(self, handle: str) -> bool:
+        return self.editable and self.extras.framing.moves(handle)
 
     def _handles(self, playback: Playback) -> None:
         results, run = self.results, playback.run
@@ -332,7 +355,14 @@ class MainPlot:
             if isinstance(term, Distance):
                 (x1, x2), handle = term.landmark, ["landmarks", term.number - 1]
                 self.layers.append(
-                    parts.marker(x1, x2, "ink", "star", text=term.name(), handle=handle)
+                    parts.marker(
+                        x1,
+                        x2,
+                        "ink",
+                        "star",
+                        text=term.name(),
+                        handle=self._moves("landmarks") and handle,
+                    )
                 )
         if self.probe is not None:
             self.layers.append(self._probe(playback, self.probe))
@@ -347,6 +377,6 @@ class MainPlot:
         name, (x, *rest) = "case" if self.extras.case else "probe", at[0, self.plane.axes]
         on_curve = self.heights.of_scores(playback.run, playback.scores(at))[:, 0, -1]
         y = rest[0] if rest else np.clip(np.nan_to_num(on_curve, nan=0.5), *self.plane.extent[1])
-        handle = [name, 0] if at.size <= 2 else None
+        handle = at.size <= 2 and (name == "case" or self._moves(name)) and [name, 0]
         words = text(f"stage.{name}")
         return parts.marker(x, y, "test", "diamond", text=words, side="above", handle=handle)

@@ -20,7 +20,8 @@ def parse(query: str) -> dict[str, str]:
 
 
 def arrive(query: Mapping[str, str], locale: str = "") -> State:
-    return open_link(State(browser_language=language_for(locale)), query).updated(past=())
+    state = open_link(State(browser_language=language_for(locale)), query)
+    return state if state.lesson else state.updated(past=())
 
 
 def open_link(state: State, query: Mapping[str, str]) -> State:
@@ -46,13 +47,15 @@ def _opened(state: State, query: Mapping[str, str]) -> State:
     else:
         experiment = links.decode(query)
     state = state.updated(
-        lesson=lesson,
-        lesson_step=step,
         controls=controls,
         presenter=query.get("present") == "1",
+        notation="lee" if query.get("notation") == "lee" else "ng",
         recalling=query.get("draft"),
     )
-    experiment = replace(experiment, upload=state.experiment.upload)
+    if lesson and state.place != (lesson, step):
+        return state.go_to_lesson(lesson, step, experiment)
+    state = state if lesson else state.leave_lesson()
+    experiment = replace(experiment, upload=state.experiment.upload, pins_follow=bool(lesson))
     return state if state.recalling else state.commit(experiment)
 
 
@@ -74,6 +77,8 @@ def page_query(state: State) -> dict[str, str]:
     query = {"lang": state.chosen_language} if state.chosen_language else {}
     if state.lesson:
         query |= {"lesson": state.lesson.slug, "step": str(state.lesson_step + 1)}
+    if state.notation != State.notation:
+        query["notation"] = state.notation
     if state.controls is not None:
         query["controls"] = ".".join(state.controls)
     return query | ({"present": "1"} if state.presenter else {})

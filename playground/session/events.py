@@ -1,24 +1,24 @@
 """What the stage reports, applied to the state. A browser can send anything, so all is checked."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from playground.data.drawing import COORDINATE, Drawing
+from playground.data.drawing import COORDINATE, OUTLIER_ID, Drawing
 from playground.elements.inputs import Slider
 from playground.errors import InputError
 from playground.experiment.cache import Cache
 from playground.experiment.changes import Experiment
 from playground.experiment.results import Results
 from playground.rules import RefusedError, many, words
+from playground.scene.framing import FREE, Framing
 from playground.scene.grip import can_be_gripped, weights_along
-from playground.session import address
+from playground.session import address, course
 from playground.session.state import Question, Ranges, State, Sweep
 from playground.text import text
-from playground.training.settings import Settings
+from playground.text.numbers import decimals
 from playground.views import open_view
 
 Event = dict[str, Any]
@@ -51,7 +51,7 @@ def edit_points(
     state: State, changes: dict[str, Any], cache: Cache, undoable: bool = True
 ) -> State:
     experiment = state.experiment
-    edited = replace(experiment, settings=state.settings.updated(changes))
+    edited = experiment.with_settings(state.settings.updated(changes))
     if state.settings.start:  # weights are set for so many classes
         before, after = (len(Results(each, cache).sample.present) for each in (experiment, edited))
         if max(before, 2) != max(after, 2):
@@ -62,13 +62,13 @@ def edit_points(
 def _edit(state: State, event: Event, cache: Cache) -> State:
     """Part of a stroke. It joins the last entry in the undo history only once it has made one."""
     ranges = many(many(COORDINATE, 2, 2), 2, 2)(event["ranges"])
-    if not all(low < high for low, high in ranges):
+    if state.is_hidden or not all(low < high for low, high in ranges):
         return state
     is_first = event["stroke"] != state.stroke
     if event.get("line"):
         edited = state.commit(_turned(state, event["line"], ranges, cache), False, is_first)
     else:
-        edited = edit_points(state, _drawn(state.settings, event), cache, is_first)
+        edited = edit_points(state, _drawn(state, event), cache, is_first)
     if edited.experiment == state.experiment:  # so a refusal earlier in the stroke still stands
         edited = edited.updated(message=state.message)
     else:
@@ -76,8 +76,14 @@ def _edit(state: State, event: Event, cache: Cache) -> State:
     return edited.updated(held=ranges if event["live"] else None)
 
 
-def _drawn(settings: Settings, event: Event) -> dict[str, Any]:
-    points = event["points"].items()
+def _framing(state: State) -> Framing:
+    return state.step.framing if state.step else FREE
+
+
+def _drawn(state: State, event: Event) -> dict[str, Any]:
+    settings, points = state.settings, event["points"].items()
+    if not _framing(state).can_draw:
+        points = [(id_, point) for id_, point in points if point and int(id_) == OUTLIER_ID]
     changes: dict[str, Any] = {
         "drawing": settings.drawing.edit(
             [(int(id_), *point) for id_, point in points if point],
@@ -129,14 +135,26 @@ def _sweep(state: State, event: Event, _: Cache) -> State:
 
 
 def _clear(state: State, _: Event, cache: Cache) -> State:
+    if state.is_hidden or not _framing(state).can_draw:
+        return state
     return edit_points(state, {"drawing": Drawing(cleared=True), "outlier": 0}, cache)
 
 
 def _click(state: State, event: Event, cache: Cache) -> State:
     results, view = Results(state.experiment, cache), open_view(state.settings)
-    if not results.run or view.unmet_need(results):
+    if not results.run or view.unmet_need(results) or state.is_hidden:
         return state
-    return state.change(**view.clicked(results, results.run, many(COORDINATE, 2, 2)(event["at"])))
+    at = many(COORDINATE, 2, 2)(event["at"])
+    if event["panel"] != "plot":
+        return state.change(**view.clicked(results, results.run, at))
+    if results.probe is not None and _framing(state).moves("probe"):
+        widths = np.ptp(results.sample.ranges, axis=1)
+        return state.change(probe=[round(x, decimals(w)) for x, w in zip(at, widths, strict=False)])
+    return state.change(**view.picked(results, results.run, at))
+
+
+def _sketch(state: State, event: Event, _: Cache) -> State:
+    return course.sketched(state, many(many(COORDINATE, 2, 2), 2, 1)(event["places"]))
 
 
 def _rest(state: State, event: Event, _: Cache) -> State:
@@ -166,6 +184,7 @@ _HANDLERS: dict[str, Callable[[State, Event, Cache], State]] = {
     "undo": lambda state, *_: state.undo(),
     "redo": lambda state, *_: state.redo(),
     "click": _click,
+    "sketch": _sketch,
     "rest": _rest,
     "ask": lambda state, event, _: state.updated(asking=Question(str(event["scene"]))),
     "sweep": _sweep,

@@ -24,7 +24,7 @@ from playground.scene.advice import advice
 from playground.scene.build import build_scene
 from playground.scene.packing import pack
 from playground.scene.parts import Json
-from playground.session import events, sweeps
+from playground.session import events, staging, sweeps
 from playground.session.address import address_of
 from playground.session.state import State
 from playground.text import language
@@ -50,6 +50,7 @@ class Session:
         self._sliders: dict[str, Slider] = {}
         self._scene: tuple[tuple[Any, ...] | None, bytes] = (None, b"")
         self.cache = Cache()
+        self.name = secrets.token_hex(4)  # by which a browser notices that it has a new session
         # What each upload was read from, for as long as undo or a pin can bring it back.
         self.sources: WeakKeyDictionary[Dataset, Any] = WeakKeyDictionary()
 
@@ -81,7 +82,7 @@ class Session:
         return self.apply(received)
 
     def results(self, state: State) -> Results:
-        return Results(state.experiment, self.cache, rest=state.playhead.rest)
+        return Results(staging.experiment(state), self.cache, rest=state.playhead.rest)
 
     def key_for(self, shown: Input, state: State) -> str:
         """The key of the widget that shows this input for this snapshot.
@@ -140,7 +141,7 @@ class Session:
         question = state.asking if state.asking and state.asking.scene == name else None
         sweep, contents, body = question and question.sweep, None, b"" if question else scene
         if sweep and (slider := self._sliders.get(sweep.slider)):
-            contents, body = sweeps.answer(sweep, slider, results)
+            contents, body = sweeps.answer(sweep, slider, state, results)
         header = {
             "scene": name,
             "sweep": contents,
@@ -162,7 +163,7 @@ class Session:
 
     def _advice(self, state: State, results: Results, search: bool) -> Json | str | None:
         """The word "due" while there may be a remedy that no one has looked for."""
-        is_usual = open_view(state.settings).stage_extras(results).threshold == 0.5
+        is_usual = open_view(results.settings).stage_extras(results).threshold == 0.5
         if not (results.run and state.is_settled and is_usual):
             return None
         found = results.remedy(state.adjustable, search)
@@ -170,11 +171,11 @@ class Session:
 
     def _packed(self, state: State, results: Results) -> bytes:
         known, scene = self._scene
-        if known is None or known[0] != state.experiment:
+        if known is None or known[0] != results.experiment:
             self.cache.prune()
-        extras, is_held = open_view(state.settings).stage_extras(results), state.held is not None
+        extras, is_held = staging.extras(state, results), state.held is not None
         step = state.playhead.rest if is_held else state.playhead.start
-        key = (state.experiment, state.language, state.held, extras, step)
+        key = (results.experiment, state.language, state.held, extras, step)
         if key != known:
             held = np.array(state.held) if is_held else None
             scene = pack(build_scene(results, extras, held, is_still=is_held, first=step))

@@ -8,7 +8,8 @@ from playground.data.dataset import Dataset
 from playground.data.gallery import BEST_AXES, UPLOAD
 from playground.experiment.changes import Experiment, formulas_for, opening
 from playground.experiment.presets import PRESETS
-from playground.lessons.files import Lesson
+from playground.lessons.lesson import Lesson, Step
+from playground.lessons.progress import Progress, Record, record_of
 from playground.text import text
 from playground.training.settings import Settings
 from playground.training.terms import has_typed
@@ -63,6 +64,14 @@ class Question(NamedTuple):
     sweep: Sweep | None = None
 
 
+class OwnWork(NamedTuple):
+    """What a visitor had before the lessons."""
+
+    experiment: Experiment
+    past: tuple[Experiment, ...]
+    drawn_on: Mapping[str, Settings]
+
+
 @dataclass(frozen=True)
 class State:
     experiment: Experiment = field(default_factory=lambda: Experiment(opening({})))
@@ -80,8 +89,11 @@ class State:
     controls: tuple[str, ...] | None = None  # a teacher's link shows only these
     lesson: Lesson | None = None
     lesson_step: int = 0
-    revealed: bool = False
-    before_lesson: Experiment | None = None
+    before_lesson: OwnWork | None = None
+    progress: Progress = field(default_factory=dict)
+    sketch: tuple[float, ...] = ()  # a guess on the plot, not yet committed
+    tries: int = 0  # counts the steps begun
+    notation: str = "ng"
     dialog: str = ""
     all_datasets: bool = False
     unfolded: frozenset[str] = frozenset()  # of FOLDS
@@ -112,9 +124,26 @@ class State:
         return self.held is None and not self.recalling
 
     @property
+    def place(self) -> tuple[Lesson, int] | None:
+        return (self.lesson, self.lesson_step) if self.lesson else None
+
+    @property
+    def step(self) -> Step | None:
+        return self.lesson.steps[self.lesson_step] if self.lesson else None
+
+    @property
+    def record(self) -> Record:
+        return record_of(self.progress, *self.place) if self.place else Record()
+
+    @property
+    def is_hidden(self) -> bool:
+        """Is the result waiting for a guess?"""
+        return bool(self.step and self.record.is_hidden(self.step))
+
+    @property
     def shown_controls(self) -> tuple[str, ...] | None:
         """Those that a lesson or a teacher's link has chosen. None means all."""
-        return self.lesson.steps[self.lesson_step].controls if self.lesson else self.controls
+        return () if self.is_hidden else self.step.controls if self.step else self.controls
 
     def shows(self, control: str) -> bool:
         return self.shown_controls is None or control in self.shown_controls
@@ -122,12 +151,11 @@ class State:
     @property
     def adjustable(self) -> tuple[str, ...] | None:
         """The controls that a remedy may move. None means any."""
-        is_withheld = self.lesson and not self.lesson.steps[self.lesson_step].remedy
-        return () if is_withheld else self.shown_controls
+        return () if self.step and not self.step.remedy else self.shown_controls
 
     @property
     def _in_address(self) -> tuple[Any, ...]:
-        page = self.chosen_language, self.presenter, self.controls, self.lesson, self.lesson_step
+        page = self.chosen_language, self.presenter, self.controls, self.place, self.notation
         return self.experiment, *page
 
     def updated(self, **fields: Any) -> "State":
@@ -218,20 +246,29 @@ class State:
     def load_preset(self, name: str) -> "State":
         return self.commit(replace(self.experiment, settings=opening(PRESETS[name])))
 
-    def go_to_lesson(self, lesson: Lesson, step: int = 0) -> "State":
-        before = self.before_lesson if self.lesson else self.experiment
-        state = self.updated(
-            lesson=lesson, lesson_step=step, revealed=False, dialog="", before_lesson=before
+    def from_the_start(self) -> "State":
+        return self.with_playhead(0, play=not open_view(self.settings).starts_paused)
+
+    def go_to_lesson(self, lesson: Lesson, step: int = 0, at: Experiment | None = None) -> "State":
+        """Undo then goes no further back than the step's start. A link may come in later, `at`."""
+        own = OwnWork(self.experiment, self.past, self.drawn_on)
+        start, later = (
+            replace(each, upload=self.experiment.upload, pins_follow=True)
+            for each in (lesson.steps[step].experiment, at or lesson.steps[step].experiment)
         )
-        state = state.commit(replace(lesson.steps[step].experiment, upload=self.experiment.upload))
+        before = self.before_lesson if self.lesson else own
+        state = self.updated(lesson=lesson, lesson_step=step, before_lesson=before).commit(start)
+        fresh = replace(state, past=(), future=(), drawn_on={}, sketch=(), dialog="")
         # Even the same run as the last step's starts afresh.
-        return state.with_playhead(0, play=not open_view(state.settings).starts_paused)
+        return replace(fresh.commit(later), tries=self.tries + 1).from_the_start()
 
-    def reveal(self, lesson: Lesson, step: int) -> "State":
-        is_there = self.lesson is lesson and self.lesson_step == step
-        return replace(self, revealed=True) if is_there else self
-
-    def leave_lesson(self, keep: bool) -> "State":
-        """Either carry the lesson's experiment into free play, or go back to the one before."""
-        state = self.updated(lesson=None)
-        return state if keep else state.commit(self.before_lesson or Experiment(opening({})))
+    def leave_lesson(self) -> "State":
+        """Back to the visitor's own work or, if there was none, on with the lesson's experiment."""
+        if not (self.lesson and (own := self.before_lesson)):
+            return self
+        is_untouched = not own.past and own.experiment == State().experiment
+        experiment = replace(self.experiment if is_untouched else own.experiment, pins_follow=False)
+        state = self.updated(lesson=None).commit(experiment).from_the_start()
+        return replace(
+            state, experiment=experiment, past=own.past, future=(), drawn_on=own.drawn_on
+        )

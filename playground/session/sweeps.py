@@ -11,8 +11,8 @@ from playground.experiment.results import Results
 from playground.scene.build import build_scene
 from playground.scene.packing import pack
 from playground.scene.parts import Json
-from playground.session.state import Sweep
-from playground.views import open_view
+from playground.session import staging
+from playground.session.state import State, Sweep
 
 # The clock decides only how many pictures go in one answer, never what is in them.
 SHORTEST, LONGEST = 0.04, 0.3  # seconds of work for one; between them, as long as its trip takes
@@ -24,12 +24,12 @@ def _others_work() -> float:
     return time.process_time() - time.thread_time()
 
 
-def answer(sweep: Sweep, slider: Slider, results: Results) -> tuple[Json, bytes]:
+def answer(sweep: Sweep, slider: Slider, state: State, results: Results) -> tuple[Json, bytes]:
     """What the answer holds, and its pictures: those wanted first, as many as there is time for."""
     pictures: list[Json | None] = []
     start, others, is_busy = time.monotonic(), _others_work(), False
     for value in sweep.values:
-        pictures.append(_picture(slider, value, replace(results, rest=sweep.step)))
+        pictures.append(_picture(slider, value, state, replace(results, rest=sweep.step)))
         # The first is where the slider stands, so its run is the one worth keeping.
         results = replace(results, cache=results.cache.copy())
         is_busy = _others_work() - others > BUSY_SECONDS
@@ -45,14 +45,14 @@ def answer(sweep: Sweep, slider: Slider, results: Results) -> tuple[Json, bytes]
     return contents, pack({"pictures": pictures})
 
 
-def _picture(slider: Slider, value: float, now: Results) -> Json | None:
+def _picture(slider: Slider, value: float, state: State, now: Results) -> Json | None:
     try:
         changed = now.experiment.changed(**slider.moved_to(value, now.settings))
     except InputError:  # letting go there will say why
         return None
-    results, view = replace(now, experiment=changed), open_view(changed.settings)
-    shown = flattened(view.elements(results)) if view.follows_sliders else ()
+    results = replace(now, experiment=changed)
+    shown = flattened(staging.live_words(state, results))
     return {
-        "scene": build_scene(results, view.stage_extras(results), is_still=True),
+        "scene": build_scene(results, staging.extras(state, results), is_still=True),
         "words": [markup(each) for each in shown if isinstance(each, Text | TextTable)],
     }

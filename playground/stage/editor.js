@@ -36,6 +36,8 @@ export class Editor {
     if (scene.editing?.dataset !== this.scene?.editing?.dataset)
       Object.assign(this, { slot: 1, picked: null });
     Object.assign(this, { scene, canGrip });
+    const tools = scene.editing?.points ? scene.editing.tools : ["add"];
+    if (scene.editing && !tools.includes(this.tool)) [this.tool] = tools;
     this.nextId = Math.max(this.nextId, scene.editing?.nextId ?? 0);
     if (this.stroke) return;
     for (const [key, { event }] of this.ink) if (event <= done) this.ink.delete(key);
@@ -52,7 +54,8 @@ export class Editor {
     if (!scene.editing) return null;
     const handle = this.handleAt(spot, reach + 4);
     if (handle || !["add", "move"].includes(this.tool)) return handle && { handle };
-    const grabbed = scene.editing.points && spot.inside && panel.nearestPoint(spot, reach);
+    const near = spot.inside && panel.nearestPoint(spot, reach);
+    const grabbed = (scene.editing.points || near?.id === scene.editing.outlier) && near;
     const grip = this.canGrip && panel.layer("grip");
     // A knob wins over the points beneath it; the bare line does not.
     const hold = grip && holdAt(grip, panel.view, spot, reach - 2);

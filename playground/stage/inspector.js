@@ -59,7 +59,8 @@ export class Inspector {
       tip.style.left = `${Math.max(0, fitsRight ? across + 16 : across - 16 - tip.offsetWidth)}px`;
       tip.style.top = `${Math.max(0, Math.min(down + 14, origin.height - tip.offsetHeight))}px`;
       ring.style.cssText = `left:${across}px;top:${down}px;width:${2 * editor.brushSize()}px`;
-      const takesClicks = (panel.spec.clicks && page) || (isPlot && scene.editing);
+      const takesClicks =
+        (panel.spec.clicks && page) || (isPlot && (scene.editing || scene.guessing));
       panel.canvas.style.cursor = held ? "grab" : takesClicks ? "crosshair" : "";
     }
     const isOnLine = Boolean(held?.line);

@@ -134,7 +134,7 @@ function copied(context, view, name, layer, key, paint) {
 
 // One that is being dragged waits at the edge, until the axes widen for it.
 export function markerPlace(layer, { x, y, time, ink }) {
-  const moved = ink.get(layer.handle?.join() ?? layer.follows)?.point;
+  const moved = ink.get(layer.handle ? layer.handle.join() : layer.follows)?.point;
   const within = (scale, value) => scale.pixel(Math.max(scale.low, Math.min(scale.high, value)));
   if (moved) return [within(x, moved.x), within(y, moved.y)];
   const [across, up] = [layer.x, layer.y].map((values) => at(values, 0, time)[0]);

@@ -15,6 +15,7 @@ import { savePicture } from "./picture.js";
 import { Player } from "./player.js";
 import { unpack } from "./scene.js";
 import { themeOf } from "./shapes.js";
+import { Sketch } from "./sketch.js";
 import { finishKeying, isKeying, Slider } from "./slider.js";
 import { Sweep } from "./sweep.js";
 import { Toolbar } from "./toolbar.js";
@@ -70,6 +71,7 @@ class Stage {
       () => Number(part("brush").value),
       () => this.inked(),
     );
+    this.sketch = new Sketch(this.panel("plot"), send, () => this.inked());
     this.toolbar = new Toolbar(this.root, part, this.editor, send);
     part("undo").hidden = part("redo").hidden = !page;
     this.advice = new Advice(
@@ -188,6 +190,9 @@ class Stage {
       for (const node of root.querySelectorAll("[data-text]"))
         setText(node, scene.labels[node.dataset.text]);
     }
+    this.sketch.clicks = scene.guessing;
+    root.dataset.alone = scene.isAlone;
+    this.part("transport").hidden = !scene.hasPlayer;
     this.toolbar.show(scene, theme);
     this.captions.show(scene, theme);
     this.placePanels();
@@ -213,9 +218,13 @@ class Stage {
       this.resizer.observe(panel.element);
       this.inspector.watch(panel);
       this.cursor.watch(panel);
+      let pressed;
+      panel.canvas.addEventListener("pointerdown", (event) => (pressed = event));
       panel.canvas.addEventListener("click", (event) => {
         const { inside, x, y } = panel.locate(event);
-        if (inside && panel.spec.clicks) this.send({ type: "click", at: [x, y] });
+        const isDrag = pressed && Math.hypot(event.x - pressed.x, event.y - pressed.y) > 10;
+        if (inside && panel.spec.clicks && !isDrag)
+          this.send({ type: "click", panel: name, at: [x, y] });
         if (inside && panel.spec.timeline) this.player.restAt(this.player.frameOf(x));
       });
     }
@@ -273,6 +282,7 @@ class Stage {
       picked: this.editor.picked,
     };
     for (const panel of panels) panel.paint(moment);
+    this.sketch.paint(this.editor.panel);
     const { dataset } = this.root;
     const cost = String(this.scene.costs[frame] ?? "");
     if (dataset.step !== String(step) || dataset.cost !== cost)

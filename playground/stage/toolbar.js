@@ -37,8 +37,14 @@ export class Toolbar {
     );
     this.spare = slots.filter((slot) => slot < scene.editing?.classes && !shown.includes(slot));
     if (canDraw && !scene.points) this.root.dataset.tools = "all"; // there is only drawing to do
+    const tools = scene.editing?.tools ?? TOOLS;
+    // A lesson's few tools all stand in sight.
+    this.root.dataset.chosen = tools.length < TOOLS.length;
+    for (const tool of TOOLS) part(`tool-${tool}`).hidden = !tools.includes(tool);
+    part("clear").hidden = !tools.includes("erase");
     part("tools").hidden = !canDraw;
-    part("new-class").hidden = !canDraw || !this.spare.length;
+    part("classes").hidden = !scene.hasClasses;
+    part("new-class").hidden = !canDraw || !this.spare.length || tools.length < TOOLS.length;
     const look = JSON.stringify([
       shown.map((slot) => [slot, scene.classes[slot].name]),
       canDraw,

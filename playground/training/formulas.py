@@ -40,9 +40,7 @@ def stored(words: str) -> Node:
 def parse(words: str, names: Sequence[str] = ()) -> Node:
     """The inputs are x1, x2, …, or go by their `names`."""
     try:
-        if len(words) > limits.FORMULA_CHARACTERS:
-            raise InputError.of("formula_long", limit=limits.FORMULA_CHARACTERS)
-        formula = _Reader([*_pieces(words, names), END]).whole()
+        formula = read(words, names)
         if not formula.inputs:
             raise InputError.of("formula_constant")
         if len(formula.written()) > limits.FORMULA_CHARACTERS:
@@ -52,6 +50,13 @@ def parse(words: str, names: Sequence[str] = ()) -> Node:
     except InputError as fault:
         raise InputError.of("formula", formula=brief(words), fault=fault) from None
     return formula
+
+
+def read(words: str, names: Sequence[str]) -> Node:
+    """Any formula, whether or not it would do as a feature."""
+    if len(words) > limits.FORMULA_CHARACTERS:
+        raise InputError.of("formula_long", limit=limits.FORMULA_CHARACTERS)
+    return _Reader([*_pieces(words, names), END]).whole()
 
 
 def _pieces(words: str, names: Sequence[str]) -> Iterator[Piece]:

@@ -13,7 +13,9 @@ from playground.experiment.results import Results
 from playground.learn import Array
 from playground.learn.likelihood import likelihood
 from playground.scene.extras import Extras
+from playground.scene.heights import Heights
 from playground.scene.palette import SHAPES, color
+from playground.scene.plane import Plane
 from playground.text import text
 from playground.text.numbers import chance, chance_in_percent, number, percent
 from playground.training.run import Run
@@ -32,6 +34,13 @@ class LossPerPoint(View):
     def extras(self, results: Results, run: Run, step: int) -> Extras:
         training = np.flatnonzero(~run.is_test)
         return Extras(picked_row=int(training[min(results.settings.point, len(training)) - 1]))
+
+    def picked(self, results: Results, run: Run, at: tuple[float, ...]) -> dict[str, int]:
+        plane, (points, labels) = Plane.of(results.sample, results.settings), run.training_data
+        heights = np.array(Heights().of_classes(results.sample))[results.sample.present][labels]
+        places = np.column_stack([points[:, plane.axes], heights])[:, :2]
+        distances = np.linalg.norm((places - at) / np.ptp(plane.extent, axis=1), axis=1)
+        return {"point": int(distances.argmin()) + 1}
 
     def show(self, moment: Moment) -> list[Element]:
         points = PointLosses.at(moment.run, moment.step)

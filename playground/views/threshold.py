@@ -39,28 +39,31 @@ class Threshold(View):
 
     def show(self, moment: Moment) -> list[Element]:
         run, settings = moment.run, moment.results.settings
-        on_test = len(set(run.data.y[run.is_test].tolist())) == 2
-        judged = _judged(moment, on_test)
-        key = "threshold.on_test" if on_test else "threshold.on_training"
+        now = judged(moment)
+        key = "threshold.on_test" if _has_test(run) else "threshold.on_training"
         where = text(key, step=f"{moment.step:,}")
         options = labelled("judged_by", CHARTS)
         about = _prices if settings.judged_by == "prices" else _counts
         return [
             Segments(*for_setting("judged_by", settings), options, True, shows_label=False),
             slider("threshold", settings, THRESHOLDS, write=percent),
-            *about(judged, settings, where),
+            *about(now, settings, where),
             Chart(
                 "threshold",
                 options[settings.judged_by],
-                partial(CHARTS[settings.judged_by], judged),
+                partial(CHARTS[settings.judged_by], now),
             ),
         ]
 
 
-def _judged(moment: Moment, on_test: bool) -> Judged:
+def _has_test(run: Run) -> bool:
+    return len(set(run.data.y[run.is_test].tolist())) == 2
+
+
+def judged(moment: Moment) -> Judged:
     results, run, step, dark = moment
     settings, sample = results.settings, results.sample
-    points, labels = run.data.without(run.is_test != on_test)
+    points, labels = run.data.without(run.is_test != _has_test(run))
     truth, z = labels == 1, run.scores(points, step)[:, 0]
     levels = [run.level(each) for each in (settings.threshold, *THRESHOLDS)]
     bills = settings.prices @ metrics.mistakes(truth, z, np.array(levels))
@@ -71,8 +74,8 @@ def _judged(moment: Moment, on_test: bool) -> Judged:
     return Judged(truth, z, h, settings.threshold, counts, bills[0], bills[1:], classes, dark)
 
 
-def _counts(judged: Judged, _: Settings, where: str) -> list[Element]:
-    counts, ((no, _no), (yes, _yes)) = judged.counts, judged.classes
+def _counts(now: Judged, _: Settings, where: str) -> list[Element]:
+    counts, ((no, _no), (yes, _yes)) = now.counts, now.classes
     cells = [
         (yes, counts.true_positives, counts.false_negatives),
         (no, counts.false_positives, counts.true_negatives),
@@ -86,7 +89,7 @@ def _counts(judged: Judged, _: Settings, where: str) -> list[Element]:
     return [Row([TextTable(where, header, rows), Text(rates)], "counts", align="bottom")]
 
 
-def _prices(judged: Judged, settings: Settings, where: str) -> list[Element]:
+def _prices(now: Judged, settings: Settings, where: str) -> list[Element]:
     boxes: list[Element] = [
         NumberBox(
             f"price{place}",
@@ -101,17 +104,17 @@ def _prices(judged: Judged, settings: Settings, where: str) -> list[Element]:
         for place, name in enumerate(("false_alarm_price", "miss_price"))
     ]
     # Of those that are equally cheap here, the nearest to what the prices alone would say.
-    theory, least = metrics.break_even(*settings.prices), judged.bills.min()
-    cheap = np.array(THRESHOLDS)[np.isclose(judged.bills, least, rtol=1e-12, atol=0)]
+    theory, least = metrics.break_even(*settings.prices), now.bills.min()
+    cheap = np.array(THRESHOLDS)[np.isclose(now.bills, least, rtol=1e-12, atol=0)]
     best = float(cheap[np.abs(cheap - theory).argmin()])
     label, is_new = text("threshold.use", value=percent(best)), best != settings.threshold
     boxes.append(Button("cheapest", label, lambda _: {"threshold": best}, is_enabled=is_new))
     said = text(
         "threshold.cheapest",
         where=where,
-        alarms=judged.counts.false_positives,
-        misses=judged.counts.false_negatives,
-        bill=number(judged.bill, 6),
+        alarms=now.counts.false_positives,
+        misses=now.counts.false_negatives,
+        bill=number(now.bill, 6),
         best=percent(best),
         least=number(least, 6),
         theory=percent(theory),

@@ -49,6 +49,10 @@ class View(ABC):
         """The changes for a click on a panel that it has added."""
         return {}
 
+    def picked(self, results: Results, run: Run, at: tuple[float, ...]) -> Mapping[str, Any]:
+        """The changes for a click on the main plot, where that draws nothing."""
+        return {}
+
     def share(self, results: Results) -> float:
         """Of the column beside the plot. The stage keeps the rest, and at 0 leaves it one line."""
         return 1

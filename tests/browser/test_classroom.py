@@ -1,76 +1,13 @@
-"""Lessons, languages, the presenter view, teachers' links and accessibility."""
+"""Languages, the presenter view, teachers' links and accessibility."""
 
-import re
 import shutil
 
 import pytest
 from playwright.sync_api import expect
 
-from playground.text import language
-from tests.browser.conftest import also_in_firefox
 from tests.driver import ROOT, Server
-from tests.test_lessons import LESSONS
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-LATIN_IN_CHINESE = {
-    "BFGS",
-    "Softmax",
-    "Sigmoid",
-    "Adam",
-    "English",
-    "scikit",
-    "learn",
-    "tanh",
-    "ReLU",
-    "softmax",
-    "dist",
-}
-
-
-@pytest.mark.parametrize("code", ["en", "zh"])
-def test_every_step_of_every_lesson(visit, code):
-    language.set(code)
-    app = visit(f"lang={code}").press("open_lessons").press("lesson_outlier")
-    side = app.page.locator(".st-key-side")
-    for lesson in LESSONS:
-        for number, step in enumerate(lesson.steps, 1):
-            expect(side.get_by_role("heading")).to_have_text(str(lesson.title))
-            assert f"lesson={lesson.slug}&step={number}" in app.page.url
-            words = app.press("reveal").widget("explanation").inner_text()
-            assert not re.search(
-                r"[{}]\w+}|\bnan\b|\*\*", side.inner_text().replace(step.formula, "")
-            )
-            assert str(step.explanation).partition("{")[0][:12] in words
-            assert app.page.locator(".katex-error, .lp-fault").count() == 0
-            if code == "zh":
-                shown = app.stage.inner_text() + side.locator("p").evaluate_all(
-                    "all => all.map(e => e.innerText).join(' ')"
-                )
-                assert set(re.findall(r"[A-Za-z]{4,}", shown)) <= LATIN_IN_CHINESE
-            if step is not LESSONS[-1].steps[-1]:
-                app.press("next")
-    assert app.page.locator(".st-key-next button").first.is_disabled()
-
-
-@also_in_firefox
-def test_a_goal_is_noticed_and_the_state_goes_to_the_playground(visit):
-    app = visit("lesson=outlier&step=2")
-    assert "not reached" in app.widget("side").inner_text()
-    app.changing(lambda: app.slider("outlier").press("End"))
-    assert "Goal reached" in app.widget("side").inner_text()
-    assert "with 8 wrong against 2 before" in app.widget("explanation").inner_text()
-    app.page.reload()
-    app.ready().press("open_in_playground")
-    assert "from 2 wrong to 8" in app.read("headline")
-    assert app.widget("dataset").is_visible()
-
-
-def test_a_lesson_does_not_cost_the_drawing(visit):
-    app = visit("dataset=rings")
-    app.changing(lambda: app.click_at(2, 2)).press("open_lessons").press("lesson_xor").press(
-        "next"
-    ).press("previous")
-    assert app.press("free_play").data("points") == "201"
 
 
 def test_the_browser_picks_the_language_and_switching_loses_nothing(visit):
@@ -129,7 +66,15 @@ def test_every_control_of_the_stage_is_reached_by_tab(visit):
 @pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed: run `npm ci`")
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.parametrize(
-    "query", ["", "dataset=iris&hidden=2&view=weights&lang=zh", "lesson=gradient", "degree=99"]
+    "query",
+    [
+        "",
+        "dataset=iris&hidden=2&view=weights&lang=zh",
+        "lesson=gradient",
+        "lesson=cost&step=3",
+        "degree=99",
+        "dataset=real_tumors&view=weights",
+    ],
 )
 def test_axe_finds_no_serious_fault(visit, query, scheme):
     app = visit(query, color_scheme=scheme)

@@ -13,7 +13,8 @@ from tests.driver import ROOT, Server
 APP = ROOT / "playground" / "app"
 PAGES = [
     "dataset=xor&hidden=2&view=weights",
-    "lesson=boundary&present=1",
+    "lesson=likelihood&step=2&present=1",
+    "lesson=likelihood&step=4",
     "dataset=blobs&view=step&more=1~10",
     "view=points",
     "view=threshold",
@@ -41,7 +42,7 @@ def test_every_selector_for_streamlits_markup_matches_something(visit):
     app, wanted, matched = visit(), selectors("streamlit.css"), set()
     app.page.add_init_script(f"({WATCH})({wanted})")
     for query in PAGES:
-        app.open(query).press("reveal" if "lesson" in query else "more_datasets")
+        app.open(query).press("skip" if "lesson" in query else "more_datasets")
         app.page.set_viewport_size({"width": 600, "height": 768})
         app.settle().page.set_viewport_size({"width": 1366, "height": 768})
         app.press("presenter").press("presenter").press("open_lessons")

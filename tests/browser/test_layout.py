@@ -10,7 +10,7 @@ from playground.views import VIEWS
 from tests.browser.conftest import PHONE, also_in_firefox
 from tests.browser.test_drawing import Finger
 from tests.browser.test_live import state_of
-from tests.test_lessons import STEPS
+from tests.course import STEPS
 
 NEEDS = {"duel": "&model=gaussian", "softmax": "&model=softmax"}
 VARIANTS = [
@@ -72,14 +72,15 @@ def test_present_enlarges_the_stage_in_every_lesson_step(visit):
     app = visit("lesson=outlier", viewport={"width": 1280, "height": 720})
     usual = size_of(app.stage)
     app.press("presenter")
-    for place in STEPS:
+    for place, step in STEPS.items():
+        if step.answer:
+            app.press("skip")
         assert size_of(app.stage) > 1.25 * usual, place
         assert is_unscrolled(app), place
-        expect(app.part("verdict")).to_be_in_viewport(ratio=0.99)
+        expect(app.part("legend")).to_be_in_viewport(ratio=0.99)
         if app.view.count():
             assert app.view.evaluate(CUT_OFF.replace("slack", "1e3")) == [], place
-        if app.widget("next").locator("button").first.is_enabled():
-            app.press("next")
+        app.press("lesson_next")
 
 
 def test_present_enlarges_axes_tables_and_charts(visit):
@@ -104,8 +105,8 @@ def test_present_enlarges_axes_tables_and_charts(visit):
         ("dataset=rings", "degree"),
         ("dataset=rings&degree=2", "learning_rate"),
         ("dataset=real_tumors&view=threshold", "threshold"),
-        ("lesson=boundary", "theta2"),
-        ("lesson=sigmoid", "probe0"),
+        ("lesson=cost&step=3", "theta1"),
+        ("lesson=sigmoid&step=3", "probe0"),
     ],
 )
 def test_the_plot_stays_in_sight_and_the_slider_under_the_finger(visit, screen, query, name):

@@ -64,7 +64,7 @@ def test_an_install_starts_with_everything_and_adds_one_module(source, checkout,
         app = App(browser.new_page(reduced_motion="reduce"), server.url).open("dataset=real_tumors")
         assert "−19.85" in app.read("formula")
         assert app.stage.evaluate("stage => getComputedStyle(stage).color") == "rgb(27, 34, 48)"
-        assert "Step 1 of 3" in app.open("lesson=xor").widget("side").inner_text()
+        assert "Step 1 of 4" in app.open("lesson=xor").widget("side").inner_text()
         app.page.close()
 
 

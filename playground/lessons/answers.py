@@ -1,0 +1,147 @@
+"""The kinds of guess that a question can ask for, and how each is judged.
+
+A guess is a few numbers: the place of a choice, a number, or places on the plot. Each is judged on
+the run with which its step begins.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from playground import limits
+from playground.errors import InputError, brief
+from playground.experiment.results import Results
+from playground.lessons.prose import Prose, Quantity, quantity
+from playground.text import text
+from playground.text.numbers import number, numbers, typed_number
+
+Guess = tuple[float, ...]  # empty if the question was skipped
+
+
+class Verdict(NamedTuple):
+    is_right: bool
+    comparison: str  # the guess beside the truth
+
+
+class Answer(ABC):
+    clicks: ClassVar[int] = 0  # on the plot, to give it
+
+    def fits(self, guess: Guess) -> bool:
+        """A browser may keep a guess from before the lesson was edited."""
+        return len(guess) == max(1, 2 * self.clicks)
+
+    @abstractmethod
+    def judge(self, guess: Guess, start: Results) -> Verdict: ...
+
+    @abstractmethod
+    def reply(self, guess: Guess) -> Prose: ...
+
+
+class Option(NamedTuple):
+    words: Prose
+    reply: Prose
+    is_right: bool
+
+
+@dataclass(frozen=True)
+class Choices(Answer):
+    options: tuple[Option, ...]
+
+    @property
+    def right(self) -> Option:
+        return next(option for option in self.options if option.is_right)
+
+    def fits(self, guess: Guess) -> bool:
+        return len(guess) == 1 and guess[0] in range(len(self.options))
+
+    def _chosen(self, guess: Guess) -> Option:
+        return self.options[int(guess[0])] if guess else self.right
+
+    def judge(self, guess: Guess, start: Results) -> Verdict:
+        chosen, right = (each.words.filled(start) for each in (self._chosen(guess), self.right))
+        is_right = bool(guess) and self._chosen(guess).is_right
+        return Verdict(is_right, _compared(chosen if guess and not is_right else "", right))
+
+    def reply(self, guess: Guess) -> Prose:
+        return self._chosen(guess).reply
+
+
+@dataclass(frozen=True)
+class Estimate(Answer):
+    """Right if it is `within` so much of the truth."""
+
+    truth: tuple[Quantity, ...]
+    within: float
+    remark: Prose
+
+    def true_values(self, start: Results) -> tuple[float, ...]:
+        """Empty if the run has no such numbers."""
+        values = [each.of(start) for each in self.truth]
+        return () if None in values else tuple(value or 0.0 for value in values)
+
+    def reply(self, guess: Guess) -> Prose:
+        return self.remark
+
+
+@dataclass(frozen=True)
+class Amount(Estimate):
+    unit: str = ""
+
+    def read(self, words: str) -> Guess:
+        """Also a fraction, such as 3/7, or a percentage."""
+        bare = words.strip().removesuffix("%").removesuffix("％")
+        top, _, bottom = (typed_number(part) for part in bare.partition("/"))
+        is_whole = top is not None and (bottom or "/" not in bare)
+        value = (
+            (top or 0) / (bottom or 1) / (100 if bare != words.strip() and self.unit != "%" else 1)
+        )
+        if not (is_whole and abs(value) <= limits.LARGEST_NUMBER):
+            raise InputError.of("guess_number", words=brief(words))
+        return (value,)
+
+    def judge(self, guess: Guess, start: Results) -> Verdict:
+        truth = next(iter(self.true_values(start)), None)
+        is_right = bool(guess) and truth is not None and abs(guess[0] - truth) <= self.within + 1e-9
+        said = number(guess[0]) + self.unit if guess else ""
+        return Verdict(is_right, _compared(said, number(truth, 3) + self.unit))
+
+
+@dataclass(frozen=True)
+class Place(Estimate):
+    """If the truth is one number, only how far across it is counts."""
+
+    clicks = 1
+
+    def judge(self, guess: Guess, start: Results) -> Verdict:
+        truth = self.true_values(start)
+        guess = guess[: len(truth)]
+        is_right = bool(guess) and np.linalg.norm(np.subtract(guess, truth)) <= self.within
+        said, true = (numbers(each, 3) if each[1:] else _single(each) for each in (guess, truth))
+        return Verdict(bool(is_right), _compared(said, true))
+
+
+@dataclass(frozen=True)
+class Line(Estimate):
+    """The truth is the run's straight boundary. Both ends of the guess must be near it."""
+
+    clicks = 2
+    BOUNDARY = tuple(quantity(f"theta{j}") for j in range(3))
+
+    def judge(self, guess: Guess, start: Results) -> Verdict:
+        if not (guess and (theta := self.true_values(start))):
+            return Verdict(False, text("lesson.true_line"))
+        scores = theta[0] + np.reshape(guess, (2, 2)) @ theta[1:]
+        is_right = np.abs(scores).max() <= self.within * np.linalg.norm(theta[1:])
+        return Verdict(bool(is_right), text("lesson.both_lines"))
+
+
+def _single(values: Guess) -> str:
+    return number(values[0], 3) if values else ""
+
+
+def _compared(said: str, truth: str) -> str:
+    return (
+        text("lesson.said", guess=said, truth=truth) if said else text("lesson.truth", truth=truth)
+    )

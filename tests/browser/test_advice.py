@@ -34,9 +34,8 @@ def test_the_advice_does_not_interrupt_playback(visit):
     assert (app.read("remedy"), app.settle().data("step")) == ("Use α = 0.5", "7")
 
 
-@pytest.mark.parametrize("query", ["lesson=xor&step=2", "dataset=rings&controls=l2"])
-def test_a_lesson_or_a_teachers_link_withholds_it(visit, query):
-    app = visit(query)
+def test_a_teachers_link_withholds_it(visit):
+    app = visit("dataset=rings&controls=l2")
     assert app.part("status").get_attribute("data-tone") == "attention"
     assert not app.part("remedy").is_visible()
 

@@ -200,7 +200,7 @@ def finish(student, lesson, number):
 def test_every_lesson_can_be_finished(visit, kind, code, lecture):
     language.set(code)
     lessons = [lesson for lesson in LESSONS if lesson.lecture == lecture]
-    app = visit(f"lesson={lessons[0].slug}&lang={code}", **PHONE if kind is Thumb else {})
+    app = visit(f"lesson={lessons[0].slug}&step=1&lang={code}", **PHONE if kind is Thumb else {})
     student, read = kind(app), app.page.locator(":is(.st-key-side, .st-key-view) p")
     for lesson in lessons:
         for number in range(1, len(lesson.steps) + 1):

@@ -116,7 +116,7 @@ def test_the_boundary_is_turned_and_shifted_by_hand(visit):
 
 
 def test_a_lesson_without_weights_by_hand_has_no_grip(visit):
-    app = visit("lesson=sigmoid")
+    app = visit("lesson=sigmoid").press("skip")
     app.page.mouse.move(*app.spot(2.403, 0.25))
     assert "Drag" not in app.read("tip")
 

@@ -115,9 +115,10 @@ RIGHT = {
         "2 or less",
         lambda: (score("boundary", 5, [1.9, 9], [2.1, -9]) > 0).tolist() == [True, False],
     ),
-    ("cost", 1): lambda: (2.3, 1),
+    ("cost", 1): lambda: (4, 1),
     ("cost", 2): ("all the others", lambda: facts.value("worst_share", solved("cost", 2)) > 50),
-    ("cost", 4): lambda: 2 * math.log(2),
+    ("cost", 4): ("2.3", lambda: round(-math.log(1 - 0.9), 1) == 2.3),
+    ("cost", 5): lambda: 2 * math.log(2),
     ("gradient", 1): lambda: expit(0) - 1,
     ("gradient", 2): (
         "Only how h",

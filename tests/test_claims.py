@@ -58,7 +58,7 @@ def test_boundary():
 
 
 def test_cost():
-    run = at("cost", 1).run
+    run = at("cost", 4).run
     likelihood = run.predict_proba(run.data.points)[np.arange(len(run.data)), run.data.y].prod()
     assert -math.log(likelihood) == pytest.approx(len(run.data) * run.costs[-1])
     losses = np.sort(PointLosses.at(solved("cost", 2).run, 0).losses)
@@ -172,7 +172,7 @@ def test_deep():
 
 
 def test_overfitting():
-    low, high = at("overfitting", 1), solved("overfitting", 1)
+    low, high = at("overfitting", 1, degree=1), solved("overfitting", 1)
     assert high.run.costs[-1] < low.run.costs[-1]
     assert facts.value("test_cost", high) > facts.value("test_cost", low)
     little, middling, much = (

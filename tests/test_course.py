@@ -66,9 +66,7 @@ def test_a_click_moves_the_probe_or_picks_a_point_and_never_adds_one():
     send(session, "clear")
     state = send(session, "click", panel="plot", at=[1.0001, 1])
     assert (state.settings.probe, bool(state.settings.drawing)) == ((1, 1), False)
-    assert (
-        send(student("cost", guess=()), "click", panel="plot", at=[2.32, 0.9]).settings.point == 14
-    )
+    assert send(student("cost", 4, ()), "click", panel="plot", at=[2.32, 0.9]).settings.point == 14
     assert send(student("naive-bayes", 2, ()), "click", panel="plot", at=[0, 0]).settings.probe == (
         1,
         1,
@@ -100,6 +98,7 @@ def test_each_step_has_its_own_record_and_restart_clears_it():
     assert other.is_hidden
     assert course.commit(other, place, (0,)) == other
     assert progress.steps_done(other.progress, place[0]) == [False, True, False, False]
+    assert other.go_to_lesson(*place).experiment == STEPS["xor", 2].solution
     again = course.restarted(state, place)
     assert again.is_hidden
     assert (again.experiment, again.past) == (STEPS["xor", 2].experiment, ())

@@ -100,7 +100,7 @@ def test_whatever_the_controls_reach_nothing_false_is_said(place):
     ("place", "changes", "false", "true"),
     [
         (("generative", 3), {"samples": 6}, "cannot mend", "lead even here"),
-        (("overfitting", 1), {}, "bent around noise", ""),
+        (("overfitting", 1), {"degree": 1}, "bent around noise", ""),
         (("overfitting", 2), {"l2": 1000}, "less well than before", "underfitting"),
         (("optimizers", 1), {}, "remembers earlier", ""),
         (("optimizers", 1), {"optimizer": "newton"}, "remembers earlier", "remembers nothing"),
@@ -170,6 +170,9 @@ def test_a_term_is_marked_once_and_never_inside_code_or_maths():
         ("1/16", "", 0.0625),
         ("25%", "", 0.25),
         ("88 %", "%", 88),
+        ("4:1", "", 4),
+        ("0.5", "%", 50),
+        ("1%", "%", 1),
     ],
 )
 def test_a_number_is_read_as_people_type_it(words, unit, value):

@@ -51,9 +51,8 @@ def progress(session: Session) -> None:
         session.apply(lambda now: now.updated(progress=merged(now.progress, stored)))
 
     steps = {key: [*record] for key, record in session.state.progress.items()}
-    _mount(
-        "progress", "progress", {"version": VERSION, "steps": steps, "visit": session.name}, receive
-    )
+    data = {"version": VERSION, "steps": steps, "visit": session.name, "tries": session.state.tries}
+    _mount("progress", "progress", data, receive)
 
 
 def slider(shown: Slider, state: State) -> None:

@@ -15,8 +15,9 @@ function storedSteps(version) {
 
 // A record begins with its edition. Each side takes those of the other's that are newer.
 let offered;
+let shownTry;
 
-COMPONENTS.logistic_progress = ({ data: { version, steps, visit }, setTriggerValue }) => {
+COMPONENTS.logistic_progress = ({ data: { version, steps, visit, tries }, setTriggerValue }) => {
   const stored = Object.entries(storedSteps(version));
   const newer = Object.fromEntries(stored.filter(([key, it]) => it?.[0] > (steps[key]?.[0] ?? 0)));
   try {
@@ -27,6 +28,11 @@ COMPONENTS.logistic_progress = ({ data: { version, steps, visit }, setTriggerVal
   const offer = visit + JSON.stringify(newer);
   if (Object.keys(newer).length && offer !== offered) setTriggerValue("events", newer);
   offered = offer;
+  // A step begins at the top of its card, and its conclusion may appear at the foot of a long one.
+  if (tries !== shownTry) document.querySelector(".st-key-side")?.scrollTo(0, 0);
+  else if (document.documentElement.dataset.stage === "wide")
+    document.querySelector(".st-key-conclusion")?.scrollIntoView({ block: "nearest" });
+  shownTry = tries;
 };
 
 const meaning = Object.assign(document.createElement("div"), { popover: "auto", role: "status" });

@@ -15,7 +15,7 @@ from playground.lessons.answers import Amount, Answer, Choices, Guess
 from playground.lessons.files import all_lessons
 from playground.lessons.glossary import Glossary
 from playground.lessons.lesson import Formula, Lesson, Step
-from playground.lessons.notation import written
+from playground.lessons.notation import in_letters, written
 from playground.lessons.progress import Record, key_of
 from playground.lessons.prose import Prose
 from playground.session import course, staging
@@ -98,7 +98,9 @@ class Card:
 
         count, is_end = len(self.lesson.steps), here == len(places) - 1
         label = "finish" if is_end else "next_lesson" if self.number + 1 == count else "next"
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+        with st.container(
+            horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall", key="navigation"
+        ):
             back = text("lesson.previous")
             st.button(back, key="previous", size="small", disabled=here < 1, on_click=go(here - 1))
             say(text("lesson.place", step=self.number + 1, count=count), "place")
@@ -124,6 +126,8 @@ class Card:
         with st.form(self.key("form"), border=False):
             with st.container(key="answer"):
                 self._entry(answer, key)
+            if self.page.state.message:
+                say(self.page.state.message, "fault")
             with st.container(horizontal=True, vertical_alignment="center"):
                 commit = visitor.on_click(lambda state: course.commit(state, place, guess()))
                 label, skip = text("lesson.commit"), self.does(course.commit, guess=())
@@ -152,7 +156,8 @@ class Card:
         with st.container(key="explanation", gap="xsmall"):
             said = sentences([text(f"lesson.{opening}"), comparison])
             say(said, "success" if is_right else "verdict" if guess else "reading")
-            self.write(answer.reply(guess), self.asked_of)
+            for reply in answer.replies(guess):
+                self.write(reply, self.asked_of)
 
     def _task(self) -> None:
         page, step = self.page, self.step
@@ -166,8 +171,8 @@ class Card:
         is_explained = conclusion is step.explanation
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="goal"):
             if step.goal:
-                met = record.is_met
-                say(text("lesson.met" if met else "lesson.not_met"), "success" if met else "note")
+                key = "met" if step.is_met(results) else "was_met" if record.is_met else "not_met"
+                say(text(f"lesson.{key}"), "success" if record.is_met else "note")
             if step.hint and not record.is_met:
                 with st.popover(text("lesson.hint"), key=self.key("hint"), size="small"):
                     st.markdown(step.hint.filled(results))
@@ -203,7 +208,8 @@ class Card:
             for line, working in zip(
                 lines, staging.workings(page.state, page.results), strict=False
             ):
-                self.write(line.words, page.results)
+                words = in_letters(line.words.filled(page.results), page.state.notation)
+                st.markdown(self.glossary.marked(words))
                 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                     self._formula(line.formula)
                     page.show(filter(None, [working]))

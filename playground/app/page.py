@@ -67,7 +67,7 @@ def main() -> None:
     card = state.place and lesson.Card(page, *state.place)
     with header:
         _header(page, has_controls=is_free and is_bare)
-    if state.message:
+    if state.message and not state.is_hidden:  # a question shows it beside its answer
         with notices:
             say(state.message, "fault")
             quiet_button(text("action.dismiss"), "dismiss", None, sets(message=""))

@@ -13,6 +13,7 @@ from playground.elements.content import Element
 from playground.elements.inputs import Slider, action, sets_item
 from playground.experiment.results import Results
 from playground.scene.names import term_names, weight_names
+from playground.text import text
 from playground.text.numbers import even_stops
 from playground.training.run import Run
 
@@ -45,7 +46,8 @@ def _sliders(run: Run) -> list[Element]:
     weights, names = run.settings.start or tuple(run.weights.tolist()), weight_names(run)
     if run.has_theta and run.outputs == 1:
         names[1:] = [
-            f"{name} · {term}" for name, term in zip(names[1:], term_names(run), strict=True)
+            text("setting.weight_of", name=name, term=term)
+            for name, term in zip(names[1:], term_names(run), strict=True)
         ]
 
     return [

@@ -13,7 +13,9 @@ def plain(words: str) -> str:
 
 
 def figure(traces: list[Trace], x: str = "", y: str = "", **layout: Any) -> Figure:
-    layout = {"margin": dict.fromkeys("lrtb", 10), "template": "none", **layout}
+    # Plotly makes no room for a legend if the chart is still very low when it is first drawn.
+    top = 34 if layout.get("legend") is LEGEND_ABOVE else 10
+    layout = {"margin": dict.fromkeys("lrb", 10) | {"t": top}, "template": "none", **layout}
     for name, title in (("xaxis", x), ("yaxis", y)):
         layout[name] = {"title": {"text": plain(title)}, "automargin": True, **layout.get(name, {})}
     return {"data": traces, "layout": layout}

@@ -36,7 +36,7 @@ class Answer(ABC):
     def judge(self, guess: Guess, start: Results) -> Verdict: ...
 
     @abstractmethod
-    def reply(self, guess: Guess) -> Prose: ...
+    def replies(self, guess: Guess) -> list[Prose]: ...
 
 
 class Option(NamedTuple):
@@ -64,8 +64,9 @@ class Choices(Answer):
         is_right = bool(guess) and self._chosen(guess).is_right
         return Verdict(is_right, _compared(chosen if guess and not is_right else "", right))
 
-    def reply(self, guess: Guess) -> Prose:
-        return self._chosen(guess).reply
+    def replies(self, guess: Guess) -> list[Prose]:
+        chosen = self._chosen(guess)
+        return [*[chosen.reply] * (not chosen.is_right), self.right.reply]
 
 
 @dataclass(frozen=True)
@@ -81,8 +82,8 @@ class Estimate(Answer):
         values = [each.of(start) for each in self.truth]
         return () if None in values else tuple(value or 0.0 for value in values)
 
-    def reply(self, guess: Guess) -> Prose:
-        return self.remark
+    def replies(self, guess: Guess) -> list[Prose]:
+        return [self.remark]
 
 
 @dataclass(frozen=True)
@@ -90,13 +91,15 @@ class Amount(Estimate):
     unit: str = ""
 
     def read(self, words: str) -> Guess:
-        """Also a fraction, such as 3/7, or a percentage."""
-        bare = words.strip().removesuffix("%").removesuffix("％")
+        """Also 3/7 or 4:1. A percentage and a share are each understood in place of the other."""
+        bare = words.strip().removesuffix("%").removesuffix("％").replace(":", "/")
         top, _, bottom = (typed_number(part) for part in bare.partition("/"))
         is_whole = top is not None and (bottom or "/" not in bare)
-        value = (
-            (top or 0) / (bottom or 1) / (100 if bare != words.strip() and self.unit != "%" else 1)
-        )
+        value, has_sign = (top or 0) / (bottom or 1), words.strip().endswith(("%", "％"))
+        if self.unit != "%":
+            value /= 100 if has_sign else 1
+        elif not has_sign and 0 < value <= 1:
+            value *= 100
         if not (is_whole and abs(value) <= limits.LARGEST_NUMBER):
             raise InputError.of("guess_number", words=brief(words))
         return (value,)
@@ -118,7 +121,9 @@ class Place(Estimate):
         truth = self.true_values(start)
         guess = guess[: len(truth)]
         is_right = bool(guess) and np.linalg.norm(np.subtract(guess, truth)) <= self.within
-        said, true = (numbers(each, 3) if each[1:] else _single(each) for each in (guess, truth))
+        said, true = (
+            numbers(np.round(each, 2), 3) if each[1:] else _single(each) for each in (guess, truth)
+        )
         return Verdict(bool(is_right), _compared(said, true))
 
 
@@ -135,6 +140,16 @@ class Line(Estimate):
         scores = theta[0] + np.reshape(guess, (2, 2)) @ theta[1:]
         is_right = np.abs(scores).max() <= self.within * np.linalg.norm(theta[1:])
         return Verdict(bool(is_right), text("lesson.both_lines"))
+
+    def places(self, start: Results) -> Guess:
+        """Two on the true line, the first near the middle of the plot."""
+        intercept, *weights = self.true_values(start) or (0, 0, 0)
+        normal, middle = np.array(weights), start.sample.ranges.mean(axis=1)
+        if not normal.any():
+            return ()
+        foot = middle - normal * (intercept + normal @ middle) / (normal @ normal)
+        along = normal[::-1] * [1, -1] / np.linalg.norm(normal) * np.ptp(start.sample.ranges) / 8
+        return (*(foot + along).tolist(), *foot.tolist())
 
 
 def _single(values: Guess) -> str:

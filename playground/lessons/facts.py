@@ -210,6 +210,7 @@ FACTS: dict[str, Fact] = {
     "cost": lambda _, run: run.costs[-1],
     "first_cost": lambda _, run: run.costs[0],
     "cost_rises": lambda _, run: int((np.diff(run.costs) > 1e-9).sum()),
+    "clear_rises": lambda _, run: int((np.diff(run.costs) > 0.005).sum()),
     "test_cost": _test_cost,
     "errors": lambda _, run: _errors(run),
     "accuracy": lambda _, run: _percent(run.accuracy()),

@@ -4,7 +4,7 @@ import re
 
 from playground.lessons.lesson import Formula
 
-NOTATIONS = ("ng", "lee")
+_LEES_IN_PROSE = {"θᵀx": "w·x + b", "θ₀": "b", "θ": "w", "h": "f", "y": "ŷ"}
 _LEES = {
     r"\\theta\^T x": r"w \\cdot x + b",
     r"\\theta_0": "b",
@@ -21,3 +21,13 @@ def written(formula: Formula, notation: str) -> str:
     for ours, lees in _LEES.items():
         words = re.sub(ours, lees, words)
     return formula.lee or words
+
+
+def in_letters(markdown: str, notation: str) -> str:
+    """The sentences beside such formulas, except for their code."""
+
+    def replaced(found: re.Match[str]) -> str:
+        return _LEES_IN_PROSE.get(found[0], found[0])
+
+    symbols = r"```.*?```|`[^`]*`|θᵀx|θ₀|θ|(?<![A-Za-z])[hy](?![A-Za-z])"
+    return re.sub(symbols, replaced, markdown, flags=re.DOTALL) if notation == "lee" else markdown

@@ -165,12 +165,7 @@ def _in_words(
         "status": status * framing.shows("status"),
         "tone": tone * framing.shows("status"),
         "summary": f"{summary} {status}",
-        "readouts": [
-            each
-            for each in numbers
-            if framing.shows("numbers")
-            or (each["name"] == "accuracy" and framing.shows("accuracy"))
-        ],
+        "readouts": [each for each in numbers if framing.reads(each["name"])],
         "formula": hypotheses(run, playback.steps, is_named) if framing.shows("formula") else [],
     }
 

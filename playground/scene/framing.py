@@ -2,7 +2,17 @@
 
 from typing import Literal, NamedTuple
 
-PANELS = ("cost", "network", "feature_space", "numbers", "accuracy", "formula", "status", "player")
+PANELS = (
+    "cost",
+    "network",
+    "feature_space",
+    "numbers",
+    "accuracy",
+    "commonest",
+    "formula",
+    "status",
+    "player",
+)
 TOOLS = ("add", "move", "spray", "relabel", "erase")
 
 
@@ -11,7 +21,7 @@ class Sketch(NamedTuple):
 
     clicks: int  # 1 for a place, 2 for a line
     places: tuple[float, ...]  # across and up for each click so far
-    truth: tuple[float, ...] = ()  # for a place, once it may be shown
+    truth: tuple[float, ...] = ()  # the same, once it may be shown
     is_across: bool = False  # only how far across the place is counts
 
 
@@ -27,6 +37,9 @@ class Framing(NamedTuple):
 
     def shows(self, panel: str) -> bool:
         return not self.hides and (self.panels is None or panel in self.panels)
+
+    def reads(self, readout: str) -> bool:
+        return self.shows(readout) or (self.shows("numbers") and readout != "commonest")
 
     def moves(self, handle: str) -> bool:
         return not self.hides and (self.handles is None or handle in self.handles)

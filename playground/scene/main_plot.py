@@ -153,10 +153,14 @@ class MainPlot:
     def _key(self, style: Json, label: str | list[str]) -> None:
         self.legend.append({"stroke": style, "text": label})
 
+    def _only(self, run: Run) -> int | None:
+        """The class that is shown against the rest, if one is."""
+        focus = self.results.settings.focus - 1
+        return focus if 0 <= focus < len(run.data.classes) and not run.is_binary else None
+
     def _model(self, playback: Playback) -> None:
         results, run = self.results, playback.run
-        focus = results.settings.focus - 1
-        only = focus if 0 <= focus < len(run.data.classes) and not run.is_binary else None
+        only = self._only(run)
         scores = self.plane.field(playback, only)
         level = run.level(playback.threshold)
         shading = class_shading(results, playback, scores, only)
@@ -169,6 +173,8 @@ class MainPlot:
             parts.contour(scores, [level], stroke("ink", 1.5) if self.plane.is_line else BOUNDARY)
         )
         name = model_name(results.settings)
+        if results.settings.uses("loss") and results.settings.loss != Settings.loss:
+            name = text("legend.with_loss", name=name, loss=text(f"loss.{run.loss.name}"))
         if only is not None:
             name = text("legend.one_class", name=results.sample.name_of(only))
         elif results.baseline:
@@ -210,7 +216,14 @@ class MainPlot:
         cut = self.heights.of_scores(run, np.full(2, run.level(playback.threshold)))
         self.layers.append(parts.curve(xs[[0, -1]], cut, GUIDE))
         self.layers.append(parts.curve(xs, h[..., 0], stroke("ink", 3)))
-        self._threshold_label(playback, "ink", 1.3, "left")
+        self._threshold_label(playback, "ink", 1.3, self._label_sides[0])
+
+    @cached_property
+    def _label_sides(self) -> tuple[str, str]:
+        """For the model's cut and the baseline's, facing away from each other."""
+        runs = [run for run in (self.results.run, self.results.baseline) if run and run.has_theta]
+        cuts = [run.crossing() for run in runs if run.theta.shape == (2,)]
+        return ("right", "left") if len(cuts) == 2 and cuts[0] > cuts[1] else ("left", "right")
 
     def _threshold_label(self, playback: Playback, color: str, height: float, side: str) -> None:
         run = playback.run
@@ -235,8 +248,12 @@ class MainPlot:
             if results.baseline_before:
                 self.legend.insert(-1, self.legend.pop())
             if self.plane.is_line:
-                self._threshold_label(Playback(line, self.steps[-1:]), "line", 1.3, "right")
+                self._threshold_label(
+                    Playback(line, self.steps[-1:]), "line", 1.3, self._label_sides[1]
+                )
         for pin, name in zip(results.pins, pin_names(results.experiment), strict=True):
+            if self.extras.framing.panels is not None:  # a lesson's student has pinned nothing
+                name = name.partition(": ")[2] or name
             if pin.run and (plane := self._plane_of(pin.settings)):
                 self._overlay(pin.run, pin_stroke(pin.number), name, plane=plane)
             elif pin.run:
@@ -315,7 +332,11 @@ class MainPlot:
         y = np.array(self.class_heights)[slots] if self.plane.is_line else points[:, 1]
         marks = []
         if self.playback:
-            marks.append(parts.mark(self.playback.wrong(rows), "circle", "wrong"))
+            marks.append(
+                parts.mark(
+                    self.playback.wrong(rows, self._only(self.playback.run)), "circle", "wrong"
+                )
+            )
             self.legend.append(
                 {"shape": "circle", "color": "wrong", "text": text("legend.mistake")}
             )

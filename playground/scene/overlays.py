@@ -1,6 +1,7 @@
 """What a lesson can lay over the main plot. Each gives nothing for a run that it does not suit."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,8 @@ from playground.scene.uncertainty import FAN
 from playground.text import text
 from playground.text.numbers import number, percent, ratio
 
-MOST_PULLS = 12
+FEW = 12  # points, each of which can have a number beside it
+TRUTH = stroke("ink", 1.2)
 GUESS = stroke("pin1", 3, (7, 6))
 
 
@@ -41,18 +43,38 @@ class Overlay(NamedTuple):
 NOTHING = Overlay([], [])
 
 
+def _few_points(canvas: Canvas) -> bool:
+    return (
+        canvas.is_curve
+        and canvas.playback.run.outputs == 1
+        and len(canvas.results.sample.data) <= FEW
+    )
+
+
 def pulls(canvas: Canvas) -> Overlay:
-    """From the curve to each point, with its h − y."""
-    run = canvas.playback.run
-    points, labels = run.training_data
-    if not canvas.is_curve or len(points) > MOST_PULLS:
+    """From the curve towards each point, as long as the slope of its loss."""
+    if not _few_points(canvas):
         return NOTHING
-    style, layers = stroke("test", 4), []
-    all_h = run.hypothesis(canvas.playback.scores(points))[..., 0]
-    for x, y, h in zip(points[:, 0], labels, all_h.T, strict=True):
-        layers.append(parts.curve([x, x], np.column_stack([h, np.full_like(h, y)]), style))
-        layers.append(parts.label(x, (h + y) / 2, [number(each - y, 2) for each in h], "test"))
-    return Overlay(layers, [(style, text("legend.pull"))])
+    run, style, layers = canvas.playback.run, stroke("test", 4), []
+    points, labels = run.training_data
+    z = canvas.playback.scores(points)
+    all_h = run.hypothesis(z)
+    all_pulls = run.loss.derivative(z, all_h, labels[:, None])
+    for x, h, pull in zip(points[:, 0], all_h[..., 0].T, all_pulls[..., 0].T, strict=True):
+        layers.append(parts.curve([x, x], np.column_stack([h, h - pull]), style))
+        layers.append(parts.label(x, h - pull / 2, [number(each, 2) for each in pull], "test"))
+    return Overlay(layers, [(style, text("legend.pull", formula=run.loss.derivative_formula))])
+
+
+def losses(canvas: Canvas) -> Overlay:
+    if not _few_points(canvas):
+        return NOTHING
+    run = canvas.playback.run
+    each = zip(*run.training_data, PointLosses.at(run).losses, strict=True)
+    words = partial(text, "stage.loss")
+    return Overlay(
+        [parts.label(x, y, words(loss=number(loss, 2)), "test", "below") for x, y, loss in each], []
+    )
 
 
 def costliest(canvas: Canvas) -> Overlay:
@@ -66,8 +88,8 @@ def costliest(canvas: Canvas) -> Overlay:
     return Overlay([ring], [])
 
 
-def claims(canvas: Canvas) -> Overlay:
-    """Where none of one-vs-all's classifiers says yes, and where two do. It may be a pin's."""
+def claims(canvas: Canvas, by: str) -> Overlay:
+    """Where `none` of one-vs-all's classifiers says yes, or `two` do. It may be a pin's."""
     results, plane = canvas.results, canvas.plane
     runs = (results.run, *(pin.run for pin in results.pins))
     run = next((r for r in runs if r and not (r.is_binary or r.hypothesis.is_joint)), None)
@@ -77,30 +99,35 @@ def claims(canvas: Canvas) -> Overlay:
         np.sort(plane.sheets(Playback(run, np.array([run.steps])), FINAL_GRID), axis=1)
         - run.level()
     )
-    inside, overlay = parts.ramp(-0.01, 0.01, lambda t: 1.5 * (t > 0)), Overlay([], [])
-    for name, depth, color in (("none", -z[:, -1:], "ink"), ("two", z[:, -2:-1], "line")):
-        field = parts.field(depth, plane.extent)
-        overlay.layers.append(parts.shading(field, inside, [color, color], []))
-        overlay.layers.append(parts.contour(field, [0], stroke(color, 1)))
-        overlay.legend.append((stroke(color, 9, opacity=0.36), text(f"legend.claimed_by_{name}")))
-    return overlay
+    depth, color = (-z[:, -1:], "ink") if by == "none" else (z[:, -2:-1], "line")
+    field, inside = (
+        parts.field(depth, plane.extent),
+        parts.ramp(-0.01, 0.01, lambda t: 1.5 * (t > 0)),
+    )
+    layers = [
+        parts.shading(field, inside, [color, color], []),
+        parts.contour(field, [0], stroke(color, 1)),
+    ]
+    return Overlay(layers, [(stroke(color, 9, opacity=0.36), text(f"legend.claimed_by_{by}"))])
 
 
 def one_more(canvas: Canvas) -> Overlay:
     """A stair from the probe to one unit further on."""
-    results, _, heights, playback = canvas
+    results, plane, heights, playback = canvas
     if not canvas.is_curve or (at := results.probe) is None:
         return NOTHING
     run, x = playback.run, at[0, 0]
     z = playback.end.scores(np.array([[x], [x + 1]]))[-1, :, 0]
     (low, high), rise = np.clip(heights.of_scores(run, z), -0.3, 1.35), z[1] - z[0]
     words = {
-        "probability": f"{np.diff(run.hypothesis(z))[0]:+.2f}".replace("-", "−"),
+        "probability": text(
+            "stage.gain", points=f"{100 * np.diff(run.hypothesis(z))[0]:+.0f}"
+        ).replace("-", "−"),
         "odds": f"× {ratio(rise)}",
         "log_odds": f"{rise:+.3g}".replace("-", "−"),
     }[heights.scale]
     stair = parts.curve([x, x + 1, x + 1], [low, low, high], stroke("test", 3))
-    label = parts.label(x + 1, (low + high) / 2, words, "test")
+    label = parts.label(min(x + 1, plane.extent[0, 1]), (low + high) / 2, words, "test")
     return Overlay([stair, label], [(stair["stroke"], text("legend.one_more"))])
 
 
@@ -120,25 +147,29 @@ def other_samples(canvas: Canvas) -> Overlay:
 OVERLAYS: dict[str, Callable[[Canvas], Overlay]] = {
     "pulls": pulls,
     "costliest": costliest,
-    "claims": claims,
+    "losses": losses,
+    "unclaimed": partial(claims, by="none"),
+    "claimed_twice": partial(claims, by="two"),
     "one_more": one_more,
     "other_samples": other_samples,
 }
 
 
 def guess(sketch: Sketch, plane: Plane) -> list[Json]:
-    """The student's guess and, for a place, the truth."""
-    places, words = np.reshape(sketch.places, (-1, 2)), text("stage.guess")
-    truth = (*sketch.truth, 0.5)[:2]
-    layers = [_place(truth, "ink", text("stage.truth"), "right")] if sketch.truth else []
-    if len(places) == 2:
-        ends = places.mean(axis=0) + np.outer([-300, 300], places[1] - places[0])
-        label = parts.label(places[0, 0], places[0, 1], words, "pin1", "above")
-        return [parts.curve(ends[:, 0], ends[:, 1], GUESS), label]
-    if len(places) and sketch.is_across:
-        layers.append(parts.curve([places[0, 0]] * 2, plane.extent[1], GUESS))
-    return layers + [_place(tuple(at), "pin1", words, "above") for at in places]
-
-
-def _place(at: tuple[float, ...], color: str, words: str, side: str) -> Json:
-    return parts.marker(at[0], at[1], color, "cross", text=words, side=side)
+    """The student's guess, over the truth if that may be shown."""
+    layers = []
+    for values, style, words in (
+        (sketch.truth, TRUTH, text("stage.truth")),
+        (sketch.places, GUESS, text("stage.guess")),
+    ):
+        places = np.reshape([*values, *[0.5] * (len(values) % 2)], (-1, 2))
+        if len(places) == 2:
+            ends = places.mean(axis=0) + np.outer([-300, 300], places[1] - places[0])
+            layers.append(parts.curve(ends[:, 0], ends[:, 1], style))
+        elif len(places) and sketch.is_across and style is GUESS:
+            layers.append(parts.curve([places[0, 0]] * 2, plane.extent[1], style))
+        shape, side = "cross" * (len(places) == 1), "above" if style is GUESS else "right"
+        layers += [
+            parts.marker(x, y, style["color"], shape, text=words, side=side) for x, y in places[:1]
+        ]
+    return layers

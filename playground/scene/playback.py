@@ -56,10 +56,13 @@ class Playback:
         is_undefined = self.run.features.are_undefined(points)
         return np.where(is_undefined[:, None], np.nan, z) if is_undefined.any() else z
 
-    def wrong(self, rows: Array) -> Array:
-        """(frames, rows)."""
-        z = self.scores(self.run.data.points[rows])
-        return self.run.decide(z, self.threshold) != self.run.data.y[rows]
+    def wrong(self, rows: Array, only: int | None = None) -> Array:
+        """(frames, rows). With `only`, on whether each point is of that class."""
+        run, z = self.run, self.scores(self.run.data.points[rows])
+        if only is None:
+            return run.decide(z, self.threshold) != run.data.y[rows]
+        says_yes = run.hypothesis.single_scores(z)[..., only] >= run.level()
+        return says_yes != (run.data.y[rows] == only)
 
     @cached_property
     def training_errors(self) -> Array:

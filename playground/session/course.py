@@ -52,10 +52,15 @@ def solved(state: State, place: Place) -> State:
 
 def restarted(state: State, place: Place) -> State:
     blank = Record()._asdict() | {"edition": state.record.edition}
-    return recorded(state, place, **blank).go_to_lesson(*place) if state.place == place else state
+    if not (state.step and state.place == place):
+        return state
+    return recorded(state, place, **blank).go_to_lesson(*place, state.step.experiment)
 
 
 def forgotten(state: State) -> State:
     """Blank records, and not none, so that they replace those in the browser."""
     blank = {key: Record(record.edition + 1) for key, record in state.progress.items()}
-    return replace(state, progress=blank)
+    state = replace(state, progress=blank)
+    if state.step and state.place:
+        state = state.go_to_lesson(*state.place, state.step.experiment).updated(dialog=state.dialog)
+    return replace(state, left_at={})

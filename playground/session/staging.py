@@ -6,7 +6,7 @@ from dataclasses import replace
 from playground.elements.content import Element, Text
 from playground.experiment.changes import Experiment
 from playground.experiment.results import Results
-from playground.lessons.answers import Place
+from playground.lessons.answers import Line, Place
 from playground.lessons.prose import arithmetic
 from playground.scene.extras import Extras
 from playground.scene.framing import Sketch
@@ -43,6 +43,8 @@ def extras(state: State, results: Results) -> Extras:
         is_unchanged = results.experiment.key() == step.experiment.key()
         if isinstance(step.answer, Place) and is_unchanged and not state.is_hidden:
             truth = step.answer.true_values(results)
+        elif isinstance(step.answer, Line) and not state.is_hidden:  # it stays if the weights move
+            truth = step.answer.places(start_of(state, results))
         places = state.sketch if state.record.guess is None else state.record.guess
         is_across = isinstance(step.answer, Place) and len(step.answer.truth) == 1
         framing = framing._replace(sketch=Sketch(step.answer.clicks, places, truth, is_across))

@@ -91,6 +91,7 @@ class State:
     lesson_step: int = 0
     before_lesson: OwnWork | None = None
     progress: Progress = field(default_factory=dict)
+    left_at: Mapping[tuple[str, int], Experiment] = field(default_factory=dict)  # each step visited
     sketch: tuple[float, ...] = ()  # a guess on the plot, not yet committed
     tries: int = 0  # counts the steps begun
     notation: str = "ng"
@@ -249,16 +250,28 @@ class State:
     def from_the_start(self) -> "State":
         return self.with_playhead(0, play=not open_view(self.settings).starts_paused)
 
+    @property
+    def _left_at(self) -> Mapping[tuple[str, int], Experiment]:
+        if not self.lesson:
+            return self.left_at
+        return {
+            **self.left_at,
+            (self.lesson.slug, self.lesson_step): replace(self.experiment, upload=None),
+        }
+
     def go_to_lesson(self, lesson: Lesson, step: int = 0, at: Experiment | None = None) -> "State":
-        """Undo then goes no further back than the step's start. A link may come in later, `at`."""
-        own = OwnWork(self.experiment, self.past, self.drawn_on)
+        """`at`, or else where it was left. Undo then goes no further back than the step's start."""
+        own, left_at = OwnWork(self.experiment, self.past, self.drawn_on), self._left_at
+        first = lesson.steps[step].experiment
         start, later = (
             replace(each, upload=self.experiment.upload, pins_follow=True)
-            for each in (lesson.steps[step].experiment, at or lesson.steps[step].experiment)
+            for each in (first, at or left_at.get((lesson.slug, step), first))
         )
         before = self.before_lesson if self.lesson else own
         state = self.updated(lesson=lesson, lesson_step=step, before_lesson=before).commit(start)
-        fresh = replace(state, past=(), future=(), drawn_on={}, sketch=(), dialog="")
+        fresh = replace(
+            state, past=(), future=(), drawn_on={}, sketch=(), dialog="", left_at=left_at
+        )
         # Even the same run as the last step's starts afresh.
         return replace(fresh.commit(later), tries=self.tries + 1).from_the_start()
 
@@ -268,7 +281,7 @@ class State:
             return self
         is_untouched = not own.past and own.experiment == State().experiment
         experiment = replace(self.experiment if is_untouched else own.experiment, pins_follow=False)
-        state = self.updated(lesson=None).commit(experiment).from_the_start()
+        state = self.updated(lesson=None, left_at=self._left_at).commit(experiment).from_the_start()
         return replace(
             state, experiment=experiment, past=own.past, future=(), drawn_on=own.drawn_on
         )

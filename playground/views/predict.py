@@ -63,7 +63,8 @@ def _answer(results: Results, run: Run, case: Array) -> Element:
     if not run.inference.obstacle:
         header.append(text("weights.interval"))
         ends = run.inference.h_intervals(case)[0]
-        columns.append([text("weights.between", low=write(a), high=write(b)) for a, b in ends])
+        pairs = ((write(low), write(high)) for low, high in ends)
+        columns.append([a if a == b else text("weights.between", low=a, high=b) for a, b in pairs])
     rows = [[*row] for row in zip(names[-len(h) :], *columns, strict=True)]
     threshold = _threshold(results, run)
     called = brief(names[int(run.decide(run.scores(case), threshold)[0])])

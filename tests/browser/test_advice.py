@@ -1,6 +1,5 @@
 """The status, and the remedy beside it."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE

@@ -239,7 +239,7 @@ def test_a_wrong_guess_gets_its_own_reply_and_a_term_its_meaning(visit):
     app.changing(lambda: app.click_at(4.6, 0.3))
     expect(app.widget("conclusion")).to_contain_text("At 4.6 cm")
     app.changing(lambda: app.click_at(2, 0.3))
-    expect(app.widget("goal")).to_contain_text("Goal reached")
+    expect(app.widget("goal")).to_contain_text("Goal reached earlier")
     expect(app.widget("conclusion")).to_have_count(0)
     assert app.data("points") == "21"
 

@@ -50,8 +50,8 @@ def test_the_first_screen_makes_the_outliers_point(visit):
 def test_real_tumors_show_the_published_theta(visit):
     app = visit().pick("dataset", "Real tumors")
     assert app.read("formula") == "h = σ(−19.85 + 1.057 x₁ + 0.2181 x₂)"
-    cells = app.open_view("weights").view.get_by_role("cell").all_inner_texts()
-    assert cells[-3:] == ["−19.84942", "1.057102", "0.218141"]
+    cells = app.open_view("weights").view.locator("tbody td:first-of-type").all_inner_texts()
+    assert cells[:3] == ["−19.84942", "1.057102", "0.218141"]
     assert "Wolberg" in app.page.locator(".lp-credit").inner_text()
 
 

@@ -55,6 +55,15 @@ def test_compare_names_a_network_and_shows_what_only_one_run_uses():
     )
 
 
+@pytest.mark.parametrize(
+    ("changes", "is_said"), [({"degree": 2}, False), ({"noise": 1}, True), ({"samples": 50}, True)]
+)
+def test_compare_says_when_deviances_are_of_other_points(changes, is_said):
+    now = opening({"dataset": "moons", "view": "compare"})
+    words = shown(Results(Experiment(now, (change(now, changes),))), Text)
+    assert ("cannot be compared" in str(words)) == is_said
+
+
 def test_compare_shows_no_noise_for_real_data():
     iris, wine, moons = (opening({"dataset": name}) for name in ("iris", "wine", "moons"))
     assert list(differing(Experiment(iris, (change(wine, {"noise": 1}),)))) == ["dataset"]

@@ -70,7 +70,8 @@ class Card:
         with st.container(key="lesson_title"):
             st.subheader(str(self.lesson.title), anchor=False)
         self._navigation()
-        if self.lesson.takeaway and step is self.lesson.steps[-1]:
+        is_check = self.lesson.takeaway and step is self.lesson.steps[-1]
+        if is_check:
             with st.container(key="takeaway"):
                 self.write(self.lesson.takeaway, self.page.results, "takeaway")
         if step.problem and step.answer and not state.is_hidden:  # to make room for what follows
@@ -78,7 +79,6 @@ class Card:
                 st.markdown(Glossary().marked(step.problem.filled(self.asked_of)))
         else:
             self.write(step.problem, self.asked_of)
-        is_check = self.lesson.takeaway and step is self.lesson.steps[-1]
         self.write(step.question, self.asked_of, "check" if is_check else "predict")
         if step.answer and state.record.guess is None:
             self._form(step.answer)
@@ -163,10 +163,8 @@ class Card:
         page, step = self.page, self.step
         results, record = page.results, self.record
         self.write(step.task, results, "try")
-        with st.container(key="lesson_controls"):
-            page.controls(
-                *(name for name in step.controls if name != "view")
-            )  # that is by the plot
+        with st.container(key="lesson_controls"):  # the choice of view stays by the plot
+            page.controls(*(name for name in step.controls if name != "view"))
         conclusion = step.conclusion(results, record.has_earned(step))
         is_explained = conclusion is step.explanation
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="goal"):
@@ -186,17 +184,17 @@ class Card:
                 self.write(conclusion.words, results, "why" * is_explained)
                 if is_explained and step.formula.ours:
                     self._formula(step.formula)
-                    self._notation_switch()
+                    self._notation_switch("notation_of_formula")
 
     def _formula(self, formula: Formula) -> None:
         if formula.ours:
             st.latex(written(formula, self.page.state.notation))
 
-    def _notation_switch(self) -> None:
+    def _notation_switch(self, key: str) -> None:
         is_lees = self.page.state.notation == "lee"
         switch = sets(notation="ng" if is_lees else "lee")
         quiet_button(
-            text("lesson.to_ng" if is_lees else "lesson.to_lee"), "notation", "swap_horiz", switch
+            text("lesson.to_ng" if is_lees else "lesson.to_lee"), key, "swap_horiz", switch
         )
         if is_lees:
             say(text("lesson.lees_letters"), "credit")
@@ -222,4 +220,4 @@ class Card:
                     disabled=shown == len(lines),
                     on_click=self.does(course.recorded, lines=shown + 1),
                 )
-                self._notation_switch()
+                self._notation_switch("notation")

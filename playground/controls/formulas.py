@@ -22,6 +22,14 @@ def _offered(settings: Settings) -> list[str]:
     return only_formulas(dict.fromkeys(settings.formulas + settings.terms))
 
 
+def _with_room(settings: Settings, new: str) -> list[str]:
+    """The formulas on offer after one more. Those that are switched off make room first."""
+    offered = only_formulas(dict.fromkeys([*_offered(settings), new]))
+    off = [name for name in offered if name != new and name not in settings.terms]
+    dropped = off[: max(0, len(offered) - limits.FORMULAS)]
+    return [name for name in offered if name not in dropped][-limits.FORMULAS :]
+
+
 def _in_full(results: Results, terms: tuple[str, ...]) -> list[str]:
     """With every input spelt out, where there are so many that all are used unasked."""
     inputs = results.sample.inputs
@@ -80,14 +88,7 @@ def formula(results: Results) -> Element:
             raise InputError.of("formula_twice", name=term_of(name).name())
         chosen = chosen_terms(sample.data.groups, 1, (*terms, name), now.landmarks)
         check_defined(chosen, sample.data.points, sample.input_names)
-        # Those that are switched off make room first.
-        kept = only_formulas(
-            dict.fromkeys([*(n for n in now.formulas if n not in terms), *terms, name])
-        )
-        offered = [
-            n for n in dict.fromkeys([*_offered(now), name]) if n in kept[-limits.FORMULAS :]
-        ]
-        return {"terms": [*terms, name], "formulas": offered}
+        return {"terms": [*terms, name], "formulas": _with_room(now, name)}
 
     return TextBox(
         "formula",

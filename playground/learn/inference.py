@@ -14,13 +14,13 @@ from playground.learn import Array
 Z95 = 1.959963984540054  # a standard normal variable lies within ± this, 95 times in 100
 
 
-def wobbles(root: Array, m: int) -> Array:
-    """Independent ways for θ to be off, one to a row of A, so that Σ = AᵀA. RᵀR is H."""
+def covariance_root(root: Array, m: int) -> Array:
+    """A with AᵀA = Σ, from R with RᵀR = H. Each row is an independent way for θ to be off."""
     return np.linalg.inv(np.linalg.qr(root, mode="r")).T / math.sqrt(m)
 
 
 def standard_error(changes: Array) -> Array:
-    """Of anything linear in θ, from what each wobble (first axis) changes it by."""
+    """Of anything linear in θ, from what each row of A (first axis) changes it by."""
     return np.sqrt(np.square(changes).sum(axis=0))
 
 

@@ -5,9 +5,9 @@ import numpy as np
 from playground.experiment.results import Results
 from playground.learn import Array
 from playground.scene import parts
-from playground.scene.main_plot import pin_stroke
 from playground.scene.parts import Json, stroke
 from playground.scene.playback import Playback, key_steps
+from playground.scene.strokes import pin_stroke
 from playground.text import text
 from playground.text.numbers import number
 from playground.training.run import Run

@@ -7,11 +7,11 @@ import numpy as np
 from playground.experiment.results import Results
 from playground.learn import Array
 from playground.scene import parts
-from playground.scene.main_plot import output_ramp
 from playground.scene.names import term_names, unit_name
 from playground.scene.parts import Json
 from playground.scene.plane import Plane
 from playground.scene.playback import Playback
+from playground.scene.shading import output_ramp
 from playground.text import text
 
 THUMBNAIL_CELLS = 450_000  # over all units and frames

@@ -104,7 +104,7 @@ def differing(experiment: Experiment) -> dict[str, list[str]]:
     return rows
 
 
-def pin_names(experiment: Experiment) -> list[str]:
+def pin_names(experiment: Experiment, is_numbered: bool = True) -> list[str]:
     """Each pin by its number, and by as few settings as set it apart from every other run."""
     pins, names = experiment.pins, []
     rows = differing(experiment) if pins else {}
@@ -117,6 +117,6 @@ def pin_names(experiment: Experiment) -> list[str]:
                 speaks_for_itself = isinstance(getattr(pin, setting), str)
                 label = "" if speaks_for_itself else text(f"setting.{setting}") + " "
                 parts.append(label + cells[place])
-        name = text("compare.pin", number=place)
-        names.append(f"{name}: {', '.join(parts)}" if parts else name)
+        name, about = text("compare.pin", number=place), ", ".join(parts)
+        names.append(f"{name}: {about}" if about and is_numbered else about or name)
     return names

@@ -11,61 +11,34 @@ from playground.data.drawing import OUTLIER_ID
 from playground.experiment.results import Results
 from playground.learn import Array
 from playground.learn.features import Distance, is_plain, symbol
-from playground.learn.generative import Bernoulli, class_moments, principal_axes
 from playground.scene import parts, uncertainty
 from playground.scene.differences import pin_names
 from playground.scene.extras import Extras
+from playground.scene.gaussians import gaussians
 from playground.scene.grip import can_be_gripped, grip
 from playground.scene.heights import Heights
 from playground.scene.names import level_name, model_name
-from playground.scene.overlays import OVERLAYS, Canvas, guess
+from playground.scene.overlays import OVERLAYS, Canvas, Overlay, guess
 from playground.scene.parts import Json, stroke
 from playground.scene.plane import LINE_SAMPLES, Plane
 from playground.scene.playback import Playback
+from playground.scene.shading import class_shading
 from playground.scene.shares import drawn_counts, shares
+from playground.scene.strokes import (
+    BASELINE,
+    BASELINE_BEFORE,
+    BOUNDARY,
+    GUIDE,
+    LEVEL_DASHES,
+    REFERENCE,
+    pin_stroke,
+)
 from playground.text import text
 from playground.text.numbers import number, percent
-from playground.training.models.generative import Generative
 from playground.training.run import Run
 from playground.training.settings import Settings
 
 FEW_POINTS = 40
-BOUNDARY = stroke("ink", 2.5)
-BASELINE = stroke("line", 2.5, (9, 5))
-BASELINE_BEFORE = stroke("line", 1.5, (2, 4), 0.75)
-REFERENCE = stroke("reference", 5, (3, 9))
-LEVEL_DASHES = ((), (8, 4), (2, 3), (10, 3, 2, 3), (14, 8))
-GUIDE = stroke("muted", 1, (3, 3))
-
-
-def pin_stroke(number: int) -> Json:
-    return stroke(f"pin{number}", 2.2, ((12, 4), (5, 4), (10, 3, 2, 3))[number - 1])
-
-
-def output_ramp(run: Run, threshold: float = 0.5) -> Json:
-    """Shades one output's score by how far its h is from the threshold."""
-    h = run.hypothesis.single
-    reach, level = 8.0 if h.is_probability else 1.0, run.level(threshold)
-
-    def tint(z: Array) -> Array:
-        above = h(z) - threshold
-        return np.clip(above / np.where(above > 0, 1 - threshold, threshold), -1, 1)
-
-    # The level is one of the table's entries, so the colours meet exactly on the boundary.
-    reach += abs(level - run.level())
-    return parts.ramp(level - reach, level + reach, tint, h if h.is_probability else None)
-
-
-def class_shading(
-    results: Results, playback: Playback, scores: Json, focus: int | None = None
-) -> Json:
-    run, sample = playback.run, results.sample
-    classes = [1] if run.is_binary else range(len(sample.present)) if focus is None else [focus]
-    colors = [f"class{sample.present[k]}" for k in classes]
-    if len(colors) == 1:
-        colors.insert(0, f"class{sample.present[0]}" if run.is_binary else "muted")
-    reads = [f"h({sample.name_of(k)})" for k in classes]
-    return parts.shading(scores, output_ramp(run, playback.threshold), colors, reads)
 
 
 @dataclass
@@ -95,9 +68,10 @@ class MainPlot:
             self._model(playback)
             if playback.run.is_binary and not (plane.level or results.pins):
                 self._levels(playback)
-            self._overlays()
-            self._gaussians(playback.run)
-            self._for_a_lesson(playback)
+            self._other_runs()
+            canvas = Canvas(results, plane, self.heights, playback)
+            for draw in (gaussians, *(OVERLAYS[name] for name in self.extras.framing.overlays)):
+                self._add(draw(canvas))
         if results.settings.show_points and (counts := drawn_counts(results.sample)):
             self.layers.append(shares(counts, plane))
             about = text("legend.shares", name=results.sample.name_of(1))
@@ -122,14 +96,10 @@ class MainPlot:
         }
         return parts.panel("plot", "main", x, y, self.layers, **looks)
 
-    def _for_a_lesson(self, playback: Playback) -> None:
-        for name in self.extras.framing.overlays:
-            layers, legend = OVERLAYS[name](
-                Canvas(self.results, self.plane, self.heights, playback)
-            )
-            self.layers += layers
-            for style, words in legend:
-                self._key(style, words)
+    def _add(self, overlay: Overlay) -> None:
+        self.layers += overlay.layers
+        for style, words in overlay.legend:
+            self._key(style, words)
 
     def _title(self) -> str:
         plane = self.plane
@@ -233,7 +203,7 @@ class MainPlot:
             labels = ["" if none else number(x, 3) for x, none in zip(at, flat, strict=True)]
             self.layers.append(parts.label(at, height, labels, color, side))
 
-    def _overlays(self) -> None:
+    def _other_runs(self) -> None:
         results = self.results
         if results.baseline_before:
             name = text("legend.before_outlier" if results.has_outlier else "legend.before_edits")
@@ -251,9 +221,8 @@ class MainPlot:
                 self._threshold_label(
                     Playback(line, self.steps[-1:]), "line", 1.3, self._label_sides[1]
                 )
-        for pin, name in zip(results.pins, pin_names(results.experiment), strict=True):
-            if self.extras.framing.panels is not None:  # a lesson's student has pinned nothing
-                name = name.partition(": ")[2] or name
+        is_numbered = self.extras.framing.panels is None  # a lesson's student has pinned nothing
+        for pin, name in zip(results.pins, pin_names(results.experiment, is_numbered), strict=True):
             if pin.run and (plane := self._plane_of(pin.settings)):
                 self._overlay(pin.run, pin_stroke(pin.number), name, plane=plane)
             elif pin.run:
@@ -292,38 +261,6 @@ class MainPlot:
         if crossing or not plane.is_line:
             self.layers.append(parts.contour(plane.field(playback), [run.level()], style))
         self._key(style | {"width": max(style["width"], 2)}, label)
-
-    def _gaussians(self, run: Run) -> None:
-        """Each class's mean, and its Gaussian at one and two standard deviations."""
-        model, terms, sample = run.settings.chosen_model, run.features.terms, self.results.sample
-        if (
-            not isinstance(model, Generative)
-            or isinstance(run.density, Bernoulli)
-            or not is_plain(terms)
-            or len(terms) != sample.inputs
-        ):
-            return
-        training = ~run.is_test
-        points = run.data.points[training][:, self.plane.axes]
-        turn = np.linspace(0, 2 * np.pi, 61)
-        moments = zip(
-            sample.present,
-            *class_moments(points, run.data.y[training], model.covariance),
-            strict=True,
-        )
-        for slot, prior, mean, covariance in moments:
-            color, reach = f"class{slot}", principal_axes(covariance)
-            if self.plane.is_line:
-                xs = mean + np.array([-2, 2]) * reach[0, 0]
-                self.layers.append(parts.curve(xs, [1.15 - 0.06 * slot] * 2, stroke(color, 2)))
-            else:
-                for radius in (1, 2):
-                    x, y = mean[:, None] + radius * reach @ [np.cos(turn), np.sin(turn)]
-                    self.layers.append(parts.curve(x, y, stroke(color, 3 - radius)))
-            height = 1.15 - 0.06 * slot if self.plane.is_line else mean[1]
-            self.layers.append(parts.marker(mean[0], height, color, "cross"))
-            name = sample.class_names[slot]
-            self._key(stroke(color), text("legend.prior", name=name, value=percent(prior)))
 
     def _points(self) -> None:
         results, sample = self.results, self.results.sample

@@ -8,11 +8,13 @@ from playground.learn import Array
 from playground.learn.features import is_plain
 from playground.learn.hypotheses import against_first
 from playground.scene import parts
-from playground.scene.main_plot import BOUNDARY, FEW_POINTS, GUIDE, class_shading
+from playground.scene.main_plot import FEW_POINTS
 from playground.scene.names import term_names, unit_name
 from playground.scene.parts import Json, stroke
 from playground.scene.plane import Plane, as_sheets, lattice
 from playground.scene.playback import Playback, scores_at
+from playground.scene.shading import class_shading
+from playground.scene.strokes import BOUNDARY, GUIDE
 from playground.text import text
 
 MOVING_POINTS = 600  # each has a place in every frame

@@ -10,10 +10,10 @@ from playground.experiment.u_curve import STRENGTHS, Fitted, UCurve
 from playground.learn import Array
 from playground.learn.features import LETTERS
 from playground.scene import parts
-from playground.scene.main_plot import GUIDE
 from playground.scene.names import class_names
 from playground.scene.parts import Json, stroke
 from playground.scene.playback import Playback
+from playground.scene.strokes import GUIDE
 from playground.text import text
 from playground.text.numbers import even_stops, number
 from playground.training.run import Run

@@ -51,9 +51,9 @@ def solved(state: State, place: Place) -> State:
 
 
 def restarted(state: State, place: Place) -> State:
-    blank = Record()._asdict() | {"edition": state.record.edition}
     if not (state.step and state.place == place):
         return state
+    blank = Record(state.record.edition)._asdict()
     return recorded(state, place, **blank).go_to_lesson(*place, state.step.experiment)
 
 

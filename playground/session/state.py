@@ -78,9 +78,8 @@ class State:
     past: tuple[Experiment, ...] = ()
     future: tuple[Experiment, ...] = ()
     playhead: Playhead = Playhead()  # noqa: RUF009
-    drawn_on: Mapping[str, Settings] = field(
-        default_factory=dict
-    )  # left with a drawing or formulas
+    # The datasets that were left with a drawing or formulas.
+    drawn_on: Mapping[str, Settings] = field(default_factory=dict)
     message: str = ""  # why the last thing asked for was not done
 
     browser_language: str = "en"

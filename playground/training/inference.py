@@ -43,7 +43,7 @@ class Estimates(NamedTuple):
 class _Design(NamedTuple):
     features: Features
     dependencies: list[Array]
-    wobbles: Array  # (wobbles, outputs, weights), where there are standard errors
+    root: Array  # of the covariance: (rows, outputs, weights), where there are standard errors
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,10 +105,10 @@ class Inference:
         free = np.tile(varies, (run.outputs, 1))
         # Only differences between softmax's classes count, so the first one's weights are held.
         free[0] &= not run.loss.hypothesis.is_joint
-        wobbles = np.zeros((free.sum(), *free.shape))
-        root = objective.quick_root(rows.ravel())[:, free.ravel()]
-        wobbles[:, free] = inference.wobbles(root, len(X))
-        return _Design(features, [], wobbles)
+        root = np.zeros((free.sum(), *free.shape))
+        hessian_root = objective.quick_root(rows.ravel())[:, free.ravel()]
+        root[:, free] = inference.covariance_root(hessian_root, len(X))
+        return _Design(features, [], root)
 
     @property
     def varies(self) -> Array:
@@ -140,36 +140,36 @@ class Inference:
         return text("dependent.follows", name=names[j], others=_listed([names[k] for k in others]))
 
     @property
-    def _wobbles(self) -> Array:
+    def _root(self) -> Array:
         if self.obstacle:
             raise InputError(self.reason)
-        return self._design.wobbles
+        return self._design.root
 
-    def _estimates(self, theta: Array, wobbles: Array) -> Estimates:
-        errors = inference.standard_error(self._design.features.to_own_units(wobbles))
+    def _estimates(self, theta: Array, root: Array) -> Estimates:
+        errors = inference.standard_error(self._design.features.to_own_units(root))
         return Estimates(theta, np.where(self.varies, errors, np.inf))
 
     @property
     def estimates(self) -> Estimates:
         """Laid out as `run.theta`. For softmax, the errors of each class against their mean."""
-        wobbles, run = self._wobbles, self.run
+        root, run = self._root, self.run
         if run.is_binary:
-            return self._estimates(run.theta, against_first(wobbles.mT)[..., 0])
-        shared = wobbles.mean(axis=1, keepdims=True) * run.loss.hypothesis.is_joint
-        return self._estimates(run.theta, wobbles - shared)
+            return self._estimates(run.theta, against_first(root.mT)[..., 0])
+        shared = root.mean(axis=1, keepdims=True) * run.loss.hypothesis.is_joint
+        return self._estimates(run.theta, root - shared)
 
     @property
     def contrasts(self) -> dict[tuple[int, int | None], Estimates]:
         """The weights that give the log-odds of a class against another, or against the rest."""
-        wobbles, run = self._wobbles, self.run
+        root, run = self._root, self.run
         if run.is_binary:
             return {(1, 0): self.estimates}
         if not run.loss.hypothesis.is_joint:
             return {
-                (k, None): self._estimates(run.theta[k], wobbles[:, k]) for k in range(run.outputs)
+                (k, None): self._estimates(run.theta[k], root[:, k]) for k in range(run.outputs)
             }
         leads = run.theta - run.theta[0]
-        return {(k, 0): self._estimates(leads[k], wobbles[:, k]) for k in range(1, run.outputs)}
+        return {(k, 0): self._estimates(leads[k], root[:, k]) for k in range(1, run.outputs)}
 
     @cached_property
     def is_rough(self) -> bool:
@@ -185,9 +185,9 @@ class Inference:
 
     def score_errors(self, points: Array) -> Array:
         """Of the score that gives each h by itself: (points, outputs), or one output for two."""
-        run, wobbles = self.run, self._wobbles
+        run, root = self.run, self._root
         with np.errstate(all="ignore"):  # far from the data, high powers may overflow
-            changes = against_first(self._design.features(points) @ wobbles.mT)
+            changes = against_first(self._design.features(points) @ root.mT)
             if run.hypothesis.is_joint:  # ln(h / (1 − h)) moves by its own score less its rivals'
                 is_own = np.eye(run.outputs, dtype=bool)
                 rivals = softmax(np.where(is_own, -np.inf, run.scores(points)[:, None]))

@@ -26,18 +26,18 @@ class Compare(View):
         experiment = moment.results.experiment
         buttons = [_pin(experiment), *(_unpin(experiment, n) for n in range(len(experiment.pins)))]
         hint = Text(text("compare.hint", count=limits.PINS))
-        shown = [Row(buttons, align="center"), table(moment.results) if experiment.pins else hint]
-        labels = [pin.run.training_data[1] for pin in moment.results.pins if pin.run]
-        is_same = all(np.array_equal(each, moment.run.training_data[1]) for each in labels)
-        return [
-            *shown,
-            *[Text(text("compare.other_points"))] * (not is_same or _differ(experiment)),
-        ]
+        notes = [Text(text("compare.other_points"))] * _has_other_points(moment)
+        body = table(moment.results) if experiment.pins else hint
+        return [Row(buttons, align="center"), body, *notes]
 
 
-def _differ(experiment: Experiment) -> bool:
-    """In their data, other than by another choice of inputs from the same file."""
-    return bool(differing(experiment).keys() & experiment.settings.group("data").keys() - {"table"})
+def _has_other_points(moment: Moment) -> bool:
+    """Other inputs of one file are the same cases, unless their gaps leave out other rows."""
+    results, labels = moment.results, moment.run.training_data[1]
+    changed = differing(results.experiment).keys() & results.settings.group("data").keys()
+    return bool(changed - {"table"}) or any(
+        not np.array_equal(pin.run.training_data[1], labels) for pin in results.pins if pin.run
+    )
 
 
 def _pin(experiment: Experiment) -> Button:

@@ -145,7 +145,7 @@ def next_move(step, results):
     options = [
         (distance(used(shown, value, results).settings, goal), place, shown, value)
         for place, shown in enumerate(inputs_of(step, results))
-        for value in values_of(shown)
+        for value in [*values_of(shown), *goal.start * shown.name.startswith("theta")]  # typed
         if not shown.name.startswith("landmark")
     ]
     best = min(options, key=lambda option: option[:2], default=(np.inf,))

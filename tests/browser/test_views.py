@@ -110,10 +110,11 @@ def test_weights_and_generative_working(visit, dataset):
         .unfold("models")
         .select("model", "Naive Bayes")
     )
-    assert sum(map(float, row(app, "Prior"))) == 1
+    priors = [*map(float, row(app, "Prior"))]
+    assert sum(priors) == 1
     app.select("model", "Gaussian, shared Σ")
     assert row(app, "intercept")
-    assert "prior" in app.read("legend")
+    assert f"{priors[0]:.0%} of the points" in app.read("legend")
 
 
 def test_each_classifier_of_one_vs_all(visit):

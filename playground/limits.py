@@ -29,3 +29,16 @@ HAND_WEIGHTS = 12
 FORMULAS = 6
 FORMULA_CHARACTERS = 120
 FORMULA_DEPTH = 12  # operations within each other
+
+LESSON_MEGABYTES = 2
+LESSON_STEPS = 30
+LESSON_CHARACTERS = 5_000  # in one field
+OWN_LESSONS = 8  # that a browser keeps
+HOMEWORK_LESSONS = 40
+HOMEWORK_MEGABYTES = 5
+NAME_CHARACTERS = 80  # of a student, or of a homework
+WRITTEN_CHARACTERS = 2_000
+HAND_INS = 300
+HAND_IN_MEGABYTES = 2
+MARKED_MEGABYTES = 60  # of all that is marked at once, unpacked
+ZIP_ENTRIES = 3_000

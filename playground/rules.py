@@ -61,6 +61,19 @@ def words(value: Any) -> str:
     raise RefusedError(text("expected.text"))
 
 
+def words_up_to(most: int) -> Rule:
+    def check(value: Any) -> str:
+        if len(words(value)) > most:
+            raise RefusedError(text("expected.short_text", limit=f"{most:,}"))
+        return str(value)
+
+    return check
+
+
+def optional(rule: Rule) -> Rule:
+    return lambda value: None if value is None else rule(value)
+
+
 def table(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise RefusedError(text("expected.table"))
@@ -76,6 +89,11 @@ def _items(value: Any, fewest: int, most: int) -> list[Any]:
 
 def many(rule: Rule, most: int, fewest: int = 0) -> Rule:
     return lambda value: tuple(rule(item) for item in _items(value, fewest, most))
+
+
+def named(rule: Rule, most: int) -> Rule:
+    """A table whose values all have the same rule."""
+    return lambda value: dict(many(record(words, rule), most)([*table(value).items()]))
 
 
 def record(*rules: Rule) -> Rule:

@@ -248,9 +248,14 @@ class App:
             self.root.locator(f".st-key-download_{key} button").click()
         return Path(started.value.path()).read_bytes()
 
+    def give(self, key, files):
+        """To a file picker, by name."""
+        kind = "application/octet-stream"
+        files = [{"name": name, "mimeType": kind, "buffer": each} for name, each in files.items()]
+        self.widget(key).locator("input").set_input_files(files)
+        return self
+
     def upload(self, name, content):
-        self.press("upload")
-        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-        self.widget("table_file").locator("input").set_input_files(file)
+        self.press("upload").give("table_file", {name: content})
         self.root.get_by_role("dialog").locator("p").filter(has_text=name).first.wait_for()
         return self.settle()

@@ -64,3 +64,54 @@ def experiments(draw):
     settings = opening(draw(changes(always=("dataset", "steps", "model", "view"))))
     pins = draw(st.lists(changes(), max_size=2))
     return Experiment(settings, tuple(settings.updated(pin) for pin in pins))
+
+
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    7,
+    0.5,
+    1e308,
+    10**30,
+    "",
+    "x",
+    "{x}",
+    "\ud800",
+    [],
+    [[]],
+    [9, 9],
+    {},
+    {"en": 1},
+]
+
+
+@st.composite
+def mutated_values(draw, value):
+    """A copy of nested lists and tables, with one part replaced, taken out or repeated."""
+    if not (isinstance(value, dict | list) and value and draw(st.integers(0, 11))):
+        return draw(st.sampled_from(ODD_VALUES))
+    copy, at = (
+        value.copy(),
+        draw(st.sampled_from([*value] if isinstance(value, dict) else range(len(value)))),
+    )
+    if draw(st.integers(0, 7)):
+        copy[at] = draw(mutated_values(value[at]))
+    elif isinstance(copy, list) and draw(st.booleans()):
+        copy.append(copy[at])
+    else:
+        del copy[at]
+    return copy
+
+
+@st.composite
+def mutated_bytes(draw, content):
+    for _ in range(draw(st.integers(1, 3))):
+        at = draw(st.integers(0, len(content)))
+        content = (
+            content[:at]
+            + draw(st.binary(max_size=2))
+            + content[at + draw(st.sampled_from([0, 1, 2, 30, 10**6])) :]
+        )
+    return content

@@ -106,23 +106,30 @@ def test_each_step_has_its_own_record_and_restart_clears_it():
 
 def test_the_later_record_wins_and_forgetting_is_later():
     state = student("xor", 2, (1,)).state
-    stored = json.loads(json.dumps(state.progress))
+    stored = json.loads(json.dumps({"xor/2": progress.to_json(state.record)}))
     assert progress.merged({}, stored) == state.progress
     assert progress.merged(course.forgotten(state).progress, stored)["xor/2"].guess is None
 
 
 def test_a_guess_that_no_longer_fits_its_question_is_asked_again():
     state = student("xor", 2).state
-    assert state.updated(progress=progress.merged({}, {"xor/2": [4, [7], 1, True]})).is_hidden
+    assert state.updated(
+        progress=progress.merged({}, {"xor/2": {"edition": 4, "guess": [7]}})
+    ).is_hidden
 
 
 values = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers(-1, 9) | st.text(max_size=2),
     lambda part: st.lists(part, max_size=5),
 )
+records = st.fixed_dictionaries(
+    {"edition": st.just(1)}, optional=dict.fromkeys(("guess", "first", "lines", "written"), values)
+)
 
 
-@given(values | st.dictionaries(st.sampled_from(["boundary/1", "cost/1", "\ud800"]), values))
+@given(
+    values | st.dictionaries(st.sampled_from(["boundary/1", "cost/1", "\ud800"]), values | records)
+)
 def test_whatever_a_browser_has_kept_gives_a_picture(stored):
     for slug in ("boundary", "cost"):
         session = student(slug)

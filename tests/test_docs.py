@@ -10,7 +10,7 @@ from playground.controls import CONTROLS
 from playground.data.gallery import BUILT_IN
 from playground.experiment.results import Results
 from playground.learn.optimizers import OPTIMIZERS
-from playground.lessons import files
+from playground.lessons import files, own
 from playground.scene.framing import PANELS, TOOLS
 from playground.scene.overlays import OVERLAYS
 from playground.session.address import parse
@@ -44,6 +44,7 @@ def test_the_sample_lesson_project_and_links_open(tmp_path):
     (step,) = files.read(tmp_path / "round.toml").steps
     assert not step.is_met(Results(step.experiment))
     assert step.is_met(Results(step.experiment.changed(terms=["x1x1", "x2x2"])))
+    assert len(own.read("a", samples("toml")[1].encode()).steps[0].experiment.upload) == 60
     assert Results(project.decode(samples("json")[0].encode())).run
     queries = re.findall(r"^\?.*", "".join(samples("text")), re.MULTILINE)
     assert [links.decode(parse(query)).settings.dataset for query in queries[:2]] == [
@@ -58,7 +59,10 @@ def test_links_between_pages():
             linked = (path.parent / target).resolve() if target else path
             assert linked.exists(), (path, target)
             titles = re.findall(r"^#+ (.*)", PAGES.get(linked, ""), re.MULTILINE)
-            assert heading in ["", *(title.lower().replace(" ", "-") for title in titles)]
+            assert heading in [
+                "",
+                *(title.lower().replace(".", "").replace(" ", "-") for title in titles),
+            ]
 
 
 @pytest.mark.parametrize(

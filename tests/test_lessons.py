@@ -206,7 +206,7 @@ def test_every_number_for_lessons_is_in_the_manual():
 @pytest.mark.parametrize(
     ("old", "new", "field"),
     [
-        ("lecture = 1", "", "lecture"),
+        ("lecture = 1", "lecture = 0", "lecture"),
         ("order = 1", "order = 1\ncolour = 1", "colour"),
         ('"tumors"', '"cats"', "settings"),
         ('["probe"]', '["knob"]', r"step\[1\].controls"),

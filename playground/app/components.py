@@ -9,7 +9,8 @@ import streamlit as st
 
 from playground import stage
 from playground.elements.inputs import Slider
-from playground.lessons.progress import VERSION, merged
+from playground.lessons import drafts, progress
+from playground.session import kept
 from playground.session.session import Session
 from playground.session.state import State
 from playground.text import text
@@ -26,7 +27,9 @@ def _component(name: str) -> Any:
 
 @cache
 def _script() -> bytes:
-    return "\n".join([stage.script(), _read("component.js"), _read("course.js")]).encode()
+    return "\n".join(
+        [stage.script(), *map(_read, ("component.js", "course.js", "kept.js"))]
+    ).encode()
 
 
 def _mount(name: str, key: str, data: object, receive: Callable[[Any], object]) -> None:
@@ -44,15 +47,26 @@ def scene(data: bytes, receive: Callable[[Any], object]) -> None:
     _mount("stage", "stage", data, receive)
 
 
-def progress(session: Session) -> None:
-    """The browser keeps it, and sends back whatever it has that is newer."""
-
-    def receive(stored: Any) -> None:
-        session.apply(lambda now: now.updated(progress=merged(now.progress, stored)))
-
-    steps = {key: [*record] for key, record in session.state.progress.items()}
-    data = {"version": VERSION, "steps": steps, "visit": session.name, "tries": session.state.tries}
-    _mount("progress", "progress", data, receive)
+def keeper(session: Session) -> None:
+    """The browser keeps progress, lessons and homework, and sends back any later ones."""
+    state, items = session.to_keep()
+    steps = {key: each for key, each in state.progress.items() if not key.startswith(drafts.SCOPE)}
+    data = {
+        "progressVersion": progress.VERSION,
+        "steps": {key: progress.to_json(record) for key, record in steps.items()},
+        "version": kept.VERSION,
+        "editions": {name: item.edition for name, item in items.items()},
+        "isWaiting": not state.has_heard,
+        "clearings": state.clearings,
+        "visit": session.name,
+        "tries": state.tries,
+    }
+    # Each in a message of its own, which Streamlit sends again only when it has changed.
+    for name, (_, edition, words) in items.items():
+        if words is not None:
+            item = {"version": kept.VERSION, "name": name, "edition": edition, "words": words}
+            _component("item")(key=f"kept-{name}", data=item)
+    _mount("keeper", "keeper", data, session.hear)
 
 
 def slider(shown: Slider, state: State) -> None:

@@ -1,39 +1,30 @@
-// The course's part of the page: progress that the browser keeps, and terms that explain themselves.
+// The course's part of the page: scrolling the card, boxes that report as they are typed in, and
+// terms that explain themselves.
 
-/* global COMPONENTS */ // from component.js, to which this is appended
-
-const PROGRESS = "logistic-playground-progress";
-
-function storedSteps(version) {
-  try {
-    const stored = JSON.parse(localStorage.getItem(PROGRESS));
-    return stored.version === version ? { ...stored.steps } : {};
-  } catch {
-    return {};
-  }
-}
-
-// A record begins with its edition. Each side takes those of the other's that are newer.
-let offered;
+const TYPING_MILLISECONDS = 400;
 let shownTry;
 
-COMPONENTS.logistic_progress = ({ data: { version, steps, visit, tries }, setTriggerValue }) => {
-  const stored = Object.entries(storedSteps(version));
-  const newer = Object.fromEntries(stored.filter(([key, it]) => it?.[0] > (steps[key]?.[0] ?? 0)));
-  try {
-    localStorage.setItem(PROGRESS, JSON.stringify({ version, steps: { ...steps, ...newer } }));
-  } catch {
-    // Storage is full or forbidden, so progress lasts as long as the visit.
-  }
-  const offer = visit + JSON.stringify(newer);
-  if (Object.keys(newer).length && offer !== offered) setTriggerValue("events", newer);
-  offered = offer;
-  // A step begins at the top of its card, and its conclusion may appear at the foot of a long one.
+// A step begins at the top of its card, and its conclusion may appear at the foot of a long one.
+export function showStep(tries) {
+  const isTyping = document.activeElement?.matches("textarea");
   if (tries !== shownTry) document.querySelector(".st-key-side")?.scrollTo(0, 0);
-  else if (document.documentElement.dataset.stage === "wide")
+  else if (document.documentElement.dataset.stage === "wide" && !isTyping)
     document.querySelector(".st-key-conclusion")?.scrollIntoView({ block: "nearest" });
   shownTry = tries;
-};
+}
+
+// A text area reports only on leaving it or on Ctrl+Enter, so a reload would lose what is in it.
+let typing;
+addEventListener("input", ({ target }) => {
+  if (!target.matches?.(':is([class*="st-key-write_"], [class*="st-key-written-"]) textarea'))
+    return;
+  const keys = { key: "Enter", ctrlKey: true, bubbles: true, cancelable: true };
+  clearTimeout(typing);
+  typing = setTimeout(
+    () => target.dispatchEvent(new KeyboardEvent("keydown", keys)),
+    TYPING_MILLISECONDS,
+  );
+});
 
 const meaning = Object.assign(document.createElement("div"), { popover: "auto", role: "status" });
 meaning.dataset.testid = "meaning";

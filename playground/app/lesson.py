@@ -6,19 +6,19 @@ from functools import cached_property, partial
 
 import streamlit as st
 
+from playground import limits
 from playground.app import visitor
 from playground.app.buttons import quiet_button, sets
 from playground.app.render import Page, say
 from playground.errors import InputError
 from playground.experiment.results import Results
 from playground.lessons.answers import Amount, Answer, Choices, Guess
-from playground.lessons.files import all_lessons
 from playground.lessons.glossary import Glossary
 from playground.lessons.lesson import Formula, Lesson, Step
 from playground.lessons.notation import in_letters, written
 from playground.lessons.progress import Record, key_of
 from playground.lessons.prose import Prose
-from playground.session import course, staging
+from playground.session import course, homework, staging
 from playground.session.state import State
 from playground.text import sentences, text
 
@@ -48,10 +48,13 @@ class Card:
     def record(self) -> Record:
         """With the goal noted, if this run meets it."""
         state = self.page.state
+        if self.step.is_only_read and state.has_heard:  # any sooner, it could hide the browser's
+            self.page.session.apply(partial(course.recorded, place=self.place))
+            return state.record._replace(was_seen=True)
         if state.record.is_met or state.is_hidden or not self.step.is_met(self.page.results):
             return state.record
-        self.page.session.apply(partial(course.recorded, place=self.place, is_met=True))
-        return state.record._replace(is_met=True)
+        self.page.session.apply(partial(course.met, place=self.place, experiment=state.experiment))
+        return state.record._replace(was_seen=True, is_met=True)
 
     def key(self, name: str) -> str:
         """A widget's, so that nothing typed or opened is left over for another step or try."""
@@ -69,7 +72,10 @@ class Card:
         state, step = self.page.state, self.step
         with st.container(key="lesson_title"):
             st.subheader(str(self.lesson.title), anchor=False)
-        self._navigation()
+        if state.writing:
+            say(text("write.preview"), "credit")
+        else:
+            self._navigation()
         is_check = self.lesson.takeaway and step is self.lesson.steps[-1]
         if is_check:
             with st.container(key="takeaway"):
@@ -86,18 +92,21 @@ class Card:
         if step.answer:
             self._verdict(step.answer, state.record.guess or ())
         self._task()
+        self._written()
         quiet_button(text("lesson.restart"), "restart", "replay", self.does(course.restarted))
 
     def _navigation(self) -> None:
-        places = [(each, number) for each in all_lessons()[0] for number in range(len(each.steps))]
+        state = self.page.state
+        places = [(each, at) for each in course.route(state) for at in range(len(each.steps))]
         keys = [key_of(*place) for place in places]
         here = keys.index(key_of(*self.place)) if key_of(*self.place) in keys else -1
 
         def go(at: int) -> Callable[[], None]:
-            return visitor.on_click(lambda state: state.go_to_lesson(*places[at]))
+            return visitor.on_click(lambda now: homework.go_to(now, *places[at]))
 
         count, is_end = len(self.lesson.steps), here == len(places) - 1
         label = "finish" if is_end else "next_lesson" if self.number + 1 == count else "next"
+        ending = "homework" if state.is_in_homework else "ending"
         with st.container(
             horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall", key="navigation"
         ):
@@ -109,7 +118,7 @@ class Card:
                 key="lesson_next",
                 size="small",
                 type="primary" if self.record.is_done(self.step) else "secondary",
-                on_click=sets(dialog="ending") if is_end else go(here + 1),
+                on_click=sets(dialog=ending) if is_end else go(here + 1),
             )
 
     def _form(self, answer: Answer) -> None:
@@ -176,7 +185,10 @@ class Card:
                     st.markdown(step.hint.filled(results))
             if step.solution and not is_explained:
                 quiet_button(text("lesson.show_me"), "show_me", None, self.does(course.solved))
-            elif step.explanation.words and not record.has_earned(step) and not step.answer:
+            elif (
+                not (step.answer or is_explained)
+                and step.conclusion(results, True) is step.explanation
+            ):
                 why = self.does(course.commit, guess=())
                 st.button(text("lesson.reveal"), key="reveal", size="small", on_click=why)
         if conclusion:
@@ -185,6 +197,22 @@ class Card:
                 if is_explained and step.formula.ours:
                     self._formula(step.formula)
                     self._notation_switch("notation_of_formula")
+
+    def _written(self) -> None:
+        if not self.step.write:
+            return
+        key, place, words = self.key("written"), self.place, self.record.written
+        self.write(self.step.write, self.page.results, "write")
+        self.page.session.watch(
+            "written", key, words, lambda state, new: course.written(state, place, new)
+        )
+        st.text_area(
+            text("lesson.your_words"),
+            words,
+            max_chars=limits.WRITTEN_CHARACTERS,
+            key=key,
+            label_visibility="collapsed",
+        )
 
     def _formula(self, formula: Formula) -> None:
         if formula.ours:

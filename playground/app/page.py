@@ -6,11 +6,23 @@ from pathlib import Path
 
 import streamlit as st
 
-from playground.app import components, free_play, internals, lesson, memory, stage, view, visitor
+from playground.app import (
+    components,
+    editor,
+    free_play,
+    homework,
+    internals,
+    lesson,
+    memory,
+    stage,
+    view,
+    visitor,
+)
 from playground.app.buttons import quiet_button, sets
 from playground.app.render import Page, say
 from playground.controls import CONTROLS
 from playground.session import staging
+from playground.session.homework import is_sample_due
 from playground.session.state import State
 from playground.text import LANGUAGES, text
 
@@ -19,6 +31,11 @@ _FOLDER = Path(__file__).parent
 _DIALOGS = {
     "lessons": ("contents", 760),
     "ending": ("contents", 760),
+    "homework": ("homework", 640),
+    "cleared": ("homework", 640),
+    "write": ("editor", 640),
+    "set": ("set_homework", 760),
+    "mark": ("marks", 1100),
     "share": ("share", 760),
     "upload": ("upload", 960),
 }
@@ -42,6 +59,9 @@ def main() -> None:
     state = session.apply(lambda now: now.updated(asking=None, is_page_due=False))
     st.set_page_config(text("page.title"), _FOLDER / "icon.svg", layout="wide")
     st.html(_style(state.presenter))
+    with st.container(gap=None):
+        if is_sample_due(state):
+            state = homework.find_due_sample(session, state)
     is_bare = state.shown_controls is None and state.presenter
     is_bare = is_bare or (not state.lesson and state.controls in ((), ("view",)))
     mode = "lesson" if state.lesson else "bare" if is_bare else "play"
@@ -57,16 +77,25 @@ def main() -> None:
             with st.container(key="main", gap="xsmall"):
                 top = st.container(horizontal=True, vertical_alignment="center", key="top")
                 theatre = st.container(key="theatre", gap="xsmall")
+            form = (
+                st.container(key="editor", gap="xsmall") if state.writing and state.lesson else None
+            )
+        keeping = st.container(key="keeping")
     with theatre:
         stage.send_code(session)
         page = stage.show()
         beside = st.container(key="beside", gap="xsmall")
     state, is_free = page.state, page.state.shown_controls is None
-    if state.recalling:
+    if state.is_waiting:
+        with keeping:
+            components.keeper(session)
         return
     card = state.place and lesson.Card(page, *state.place)
     with header:
         _header(page, has_controls=is_free and is_bare)
+    if form and state.writing and state.lesson:
+        with form:
+            editor.step(page)
     if state.message and not state.is_hidden:  # a question shows it beside its answer
         with notices:
             say(state.message, "fault")
@@ -91,8 +120,9 @@ def main() -> None:
             page.controls(*["view"] * state.shows("view"))
             if page.results.settings.view:
                 view.show(page)
-    if state.lesson or state.dialog in ("lessons", "ending"):
-        components.progress(session)
+    if state.lesson or state.has_heard or state.dialog == "lessons":
+        with keeping:
+            components.keeper(session)
     _dialog(state.dialog)
 
 
@@ -103,6 +133,7 @@ def _dialog(name: str) -> None:
         opened(import_module(f"playground.app.{module}").dialog)()
     else:
         st.session_state.pop("reading", None)  # all that the upload dialog had read
+        st.session_state.pop("unsaved", None)
         internals.drop_uploaded_files()
         memory.tidy_now_and_then()
 
@@ -125,13 +156,20 @@ def _header(page: Page, has_controls: bool) -> None:
         free_play.presenter_bar(page)
         present()
         return
+    if state.writing:
+        editor.bar(page)
+        _languages(state)
+        return
     st.html(f"<h1>{text('page.title')}</h1>")
     if state.lesson:
         leave = visitor.on_click(State.leave_lesson)
         quiet_button(text("page.free_play"), "free_play", "arrow_back", leave)
     elif state.controls is not None:
         quiet_button(text("page.all_controls"), "all_controls", "tune", sets(controls=None))
-    is_newcomer = state.shown_controls is None and not state.before_lesson
+    if state.homework:
+        label = text("homework.hand_in" if state.is_in_homework else "page.homework")
+        quiet_button(label, "open_homework", "assignment", sets(dialog="homework"))
+    is_newcomer = state.shown_controls is None and not (state.before_lesson or state.homework)
     st.button(
         text("page.start_here" if is_newcomer else "page.lessons"),
         key="open_lessons",
@@ -142,6 +180,10 @@ def _header(page: Page, has_controls: bool) -> None:
     )
     quiet_button(text("page.share"), "share", "share", sets(dialog="share"))
     present()
+    _languages(state)
+
+
+def _languages(state: State) -> None:
     others = [code for code in LANGUAGES if code != state.language]
     for place, code in enumerate(others):  # keyed by place, so that the focus stays on the button
         switch = sets(chosen_language=code, message="")

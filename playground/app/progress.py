@@ -8,7 +8,7 @@ from playground.text import text
 from playground.training.loop import Progress
 
 
-def progress_bar(key: str, is_hidden: bool = False) -> Progress:
+def progress_bar(key: str, words: str = "", is_hidden: bool = False) -> Progress:
     """Shows only once work takes long. Each update also lets Streamlit stop work that is stale."""
     place = st.container(key=f"progress-{key}").empty()
     due = time.monotonic() + 0.15
@@ -18,7 +18,7 @@ def progress_bar(key: str, is_hidden: bool = False) -> Progress:
         if share >= 1:
             place.empty()
         elif time.monotonic() > due:
-            place.empty() if is_hidden else place.progress(share, text("page.working"))
+            place.empty() if is_hidden else place.progress(share, words or text("page.working"))
             due = time.monotonic() + 0.08
 
     return report

@@ -16,6 +16,7 @@ from playground.elements.content import (
     Element,
     IntervalTable,
     Popover,
+    ProseTable,
     Row,
     Tabs,
     Text,
@@ -188,6 +189,7 @@ class Page:
 _RENDERERS: dict[type, Callable[[Page, Any], object]] = {
     Text: lambda _, shown: write(shown),
     TextTable: lambda _, shown: write(shown),
+    ProseTable: lambda _, shown: write(shown),
     IntervalTable: lambda _, shown: write(shown),
     TextBox: Page._text_box,
     Code: lambda _, shown: st.code(shown.source, wrap_lines=True),

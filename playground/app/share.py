@@ -1,17 +1,17 @@
 """The Share dialog: a link, files to take away, and opening a project."""
 
 from collections.abc import Callable
-from contextvars import copy_context
 
 import streamlit as st
 
 from playground import limits
 from playground.app import internals, visitor
+from playground.app.downloads import download
 from playground.app.render import say
 from playground.controls import CONTROLS
 from playground.data.gallery import UPLOAD
-from playground.errors import InputError
 from playground.experiment.results import Results
+from playground.lessons import own
 from playground.session import address
 from playground.session.session import Session
 from playground.session.state import State
@@ -41,7 +41,7 @@ def dialog() -> None:
         max_upload_size=limits.PROJECT_MEGABYTES,
     )
     if file:
-        _open(session, file.getvalue())
+        visitor.attempt(session, lambda now: now.open_project(project.decode(file.getvalue())))
 
 
 def _link(session: Session, results: Results) -> None:
@@ -52,6 +52,8 @@ def _link(session: Session, results: Results) -> None:
     place = st.container()
     if not state.lesson:
         state = _for_students(session, results)
+    elif state.lesson.scope or own.is_slug(state.lesson.slug):  # which others may not have
+        state = state.updated(lesson=None)
     with place:
         if link := address.link_to(internals.page_address(), address.query_of(state)):
             st.markdown(f"**{text('share.link')}**")
@@ -85,22 +87,4 @@ def _for_students(session: Session, results: Results) -> State:
 
 
 def _download(name: str, file_name: str, content: Callable[[], bytes | str]) -> None:
-    context = copy_context()  # carries the language to the thread that makes the file
-    st.download_button(
-        text(f"share.{name}"),
-        lambda: context.copy().run(content),
-        file_name,
-        key=f"download_{name}",
-        on_click="ignore",
-        icon=":material/download:",
-    )
-
-
-def _open(session: Session, content: bytes) -> None:
-    try:
-        opened = project.decode(content)
-    except InputError as fault:
-        say(str(fault), "fault")
-    else:
-        session.apply(lambda state: state.open_project(opened))
-        st.rerun()
+    download(text(f"share.{name}"), name, file_name, content)

@@ -6,6 +6,9 @@ from typing import Any
 
 import streamlit as st
 
+from playground.elements.content import Text
+from playground.elements.markup import markup
+from playground.errors import InputError
 from playground.session import address
 from playground.session.session import ABSENT, Session, Transition
 from playground.session.state import State
@@ -44,3 +47,20 @@ def on_click(transition: Transition) -> Callable[[], None]:
             session.apply(transition)
 
     return callback
+
+
+def attempt(session: Session, transition: Transition) -> None:
+    """In a dialog, which covers the page's own messages. If it succeeds, the whole page follows."""
+    faults = []
+
+    def tried(state: State) -> State:
+        try:
+            return transition(state)
+        except InputError as fault:
+            faults.append(Text(str(fault), "fault"))
+            return state
+
+    session.apply(tried)
+    if not faults:
+        st.rerun()
+    st.html(markup(faults[0]))

@@ -4,7 +4,7 @@ import numpy as np
 
 from playground.learn import Array
 
-_STREAMS = ("data", "split", "weights", "batches", "shown", "resamples")
+_STREAMS = ("data", "split", "weights", "batches", "shown", "resamples", "own")
 
 
 def stream(name: str, seed: int) -> np.random.RandomState:

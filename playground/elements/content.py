@@ -15,6 +15,7 @@ TextKind = Literal[
     "verdict",
     "success",
     "fault",
+    "unkept",  # shown only if the browser fails to keep something
 ]
 
 
@@ -33,6 +34,11 @@ class TextTable(Element):
     caption: str
     header: list[str]
     rows: list[list[str]]
+
+
+@dataclass(frozen=True)
+class ProseTable(TextTable):
+    """Its cells are sentences, and not numbers."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from playground.elements.content import IntervalTable, Text, TextTable
+from playground.elements.content import IntervalTable, ProseTable, Text, TextTable
 
 
 def markup(shown: Text | TextTable) -> str:
@@ -22,9 +22,9 @@ def markup(shown: Text | TextTable) -> str:
         head += f'<td class="lp-axis" aria-hidden="true">{mark}</td>'
         rows = [row + _interval(shown, place) for place, row in enumerate(rows)]
     body = "".join(f"<tr>{row}</tr>" for row in rows)
-    caption = escape(shown.caption)
+    caption, kind = escape(shown.caption), " lp-prose" * isinstance(shown, ProseTable)
     return (
-        f'<div class="lp-table" role="region" tabindex="0" aria-label="{caption}"><table>'
+        f'<div class="lp-table{kind}" role="region" tabindex="0" aria-label="{caption}"><table>'
         f"<caption>{caption}</caption><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
 

@@ -33,7 +33,8 @@ class Experiment:
     pins_follow: bool = field(default=False, compare=False)  # a change of data, as in a lesson
 
     def upload_of(self, settings: Settings) -> Dataset | None:
-        return dict(enumerate((self.upload, *self.earlier))).get(settings.table)
+        uploads = (self.upload, *self.earlier) if settings.dataset == gallery.UPLOAD else ()
+        return dict(enumerate(uploads)).get(settings.table)
 
     def with_upload(self, data: Dataset) -> "Experiment":
         """Each pin keeps the data that it was made on."""

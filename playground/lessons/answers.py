@@ -18,6 +18,7 @@ from playground.text import text
 from playground.text.numbers import number, numbers, typed_number
 
 Guess = tuple[float, ...]  # empty if the question was skipped
+LETTERS = "ABCDEF"  # of choices
 
 
 class Verdict(NamedTuple):
@@ -31,6 +32,9 @@ class Answer(ABC):
     def fits(self, guess: Guess) -> bool:
         """A browser may keep a guess from before the lesson was edited."""
         return len(guess) == max(1, 2 * self.clicks)
+
+    def is_right(self, guess: Guess, start: Results) -> bool:
+        return self.judge(guess, start).is_right
 
     @abstractmethod
     def judge(self, guess: Guess, start: Results) -> Verdict: ...
@@ -59,9 +63,12 @@ class Choices(Answer):
     def _chosen(self, guess: Guess) -> Option:
         return self.options[int(guess[0])] if guess else self.right
 
+    def is_right(self, guess: Guess, start: Results) -> bool:
+        return bool(guess) and self._chosen(guess).is_right
+
     def judge(self, guess: Guess, start: Results) -> Verdict:
         chosen, right = (each.words.filled(start) for each in (self._chosen(guess), self.right))
-        is_right = bool(guess) and self._chosen(guess).is_right
+        is_right = self.is_right(guess, start)
         return Verdict(is_right, _compared(chosen if guess and not is_right else "", right))
 
     def replies(self, guess: Guess) -> list[Prose]:

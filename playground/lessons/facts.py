@@ -27,6 +27,7 @@ from playground.views.threshold_charts import Judged
 from playground.views.view import Moment
 
 CHANCE = re.compile(r"h\d|probe_(not_|next_)?h")  # the names of probabilities
+SEED_SPACING = 1_000  # a student's own sample adds a multiple of it to the seed
 Fact = Callable[[Results, Run], Any]
 
 
@@ -189,6 +190,10 @@ def _judged(read: Callable[[Judged], Any]) -> Fact:
     )
 
 
+def _rate(name: str) -> Fact:
+    return _judged(lambda now: _percent(getattr(now.counts, name)))
+
+
 def _is(name: str, option: str) -> Fact:
     return lambda results, _: int(getattr(results.settings, name) == option)
 
@@ -209,6 +214,7 @@ FACTS: dict[str, Fact] = {
     "is_linear_regression": lambda _, run: int(run.is_regression),
     "cost": lambda _, run: run.costs[-1],
     "first_cost": lambda _, run: run.costs[0],
+    "lowest_cost": lambda _, run: run.lowest if run.settings.is_trained else None,
     "cost_rises": lambda _, run: int((np.diff(run.costs) > 1e-9).sum()),
     "clear_rises": lambda _, run: int((np.diff(run.costs) > 0.005).sum()),
     "test_cost": _test_cost,
@@ -241,6 +247,7 @@ FACTS: dict[str, Fact] = {
     **{f"race_steps_{name}": _finish(name) for name in _SEARCHERS},
     **{f"race_passes_{name}": _finish(name, in_passes=True) for name in _SEARCHERS},
     **{name: _setting(name) for name in _SETTINGS},
+    "new_samples": lambda results, _: results.settings.seed % SEED_SPACING,
     "is_scaled": lambda results, _: int(results.settings.scale),
     "layers": lambda results, _: len(results.settings.layers),
     "units": lambda results, _: sum(results.settings.layers),
@@ -261,6 +268,7 @@ FACTS: dict[str, Fact] = {
     "found": _judged(lambda now: now.counts.true_positives),
     "misses": _judged(lambda now: now.counts.false_negatives),
     "false_alarms": _judged(lambda now: now.counts.false_positives),
+    **{name: _rate(name) for name in ("recall", "precision", "specificity")},
     "bill": _judged(lambda now: now.bill),
     "least_bill": _judged(lambda now: now.bills.min()),
     "roc_area": _judged(lambda now: area_under(*roc(now.truth, now.z))),

@@ -3,9 +3,10 @@
 import re
 from functools import cache
 
+from playground.lessons.markdown import CODE, MATHS
 from playground.text import language, section, text
 
-_NOT_PROSE = r"```.*?```|`[^`]*`|\$[^$]*\$|!?\[[^\]]*\]\([^)]*\)|https?://\S+"
+_NOT_PROSE = rf"{CODE}|{MATHS}|!?\[[^\]]*\]\([^)]*\)|https?://\S+"
 
 
 @cache
@@ -14,7 +15,7 @@ def _spellings(_language: str) -> tuple[re.Pattern[str], dict[str, str]]:
         word.lower(): key for key, words in section("term").items() for word in words.split("|")
     }
     words = "|".join(map(re.escape, sorted(keys, key=len, reverse=True)))
-    pattern = rf"{_NOT_PROSE}|(?<![A-Za-z-])({words})(?![A-Za-z-])"
+    pattern = rf"{_NOT_PROSE}|(?<![A-Za-z!-])({words})(?![A-Za-z-])"
     return re.compile(pattern, re.IGNORECASE | re.DOTALL), keys
 
 

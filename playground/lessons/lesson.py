@@ -1,6 +1,6 @@
 """A lesson, as its file describes it. docs/lessons.md explains each field."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from playground.experiment.changes import Experiment
@@ -48,6 +48,13 @@ class Step:
     remarks: tuple[Conclusion, ...]  # on other runs that the controls lead to
     formula: Formula
     derivation: tuple[Deduction, ...]
+    write: Prose  # a question to answer in words
+    own_sample: bool  # may homework give each student one?
+    assumes: tuple[Condition, ...]  # of the opening run, on any such sample
+
+    @property
+    def is_only_read(self) -> bool:
+        return not (self.answer or self.goal or self.write or self.derivation[1:])
 
     def is_met(self, results: Results) -> bool:
         return bool(self.goal) and hold(self.goal, results)
@@ -61,8 +68,11 @@ class Step:
 @dataclass(frozen=True)
 class Lesson:
     slug: str
-    lecture: int
-    order: int
-    title: Prose
-    takeaway: Prose
-    steps: tuple[Step, ...]
+    lecture: int = field(compare=False)  # 0 if it belongs to none
+    order: int = field(compare=False)
+    title: Prose = field(compare=False)
+    takeaway: Prose = field(compare=False)
+    steps: tuple[Step, ...] = field(compare=False, repr=False)
+    source: str = field(default="", compare=False, repr=False)  # the text of its file
+    scope: str = ""  # keeps progress in a homework apart from progress in the course
+    sample: int = 0  # what a student's own sample adds to its seeds

@@ -3,6 +3,7 @@
 import re
 
 from playground.lessons.lesson import Formula
+from playground.lessons.markdown import CODE, MATHS
 
 _LEES_IN_PROSE = {"θᵀx": "w·x + b", "θ₀": "b", "θ": "w", "h": "f", "y": "ŷ"}
 _LEES = {
@@ -29,5 +30,5 @@ def in_letters(markdown: str, notation: str) -> str:
     def replaced(found: re.Match[str]) -> str:
         return _LEES_IN_PROSE.get(found[0], found[0])
 
-    symbols = r"```.*?```|`[^`]*`|θᵀx|θ₀|θ|(?<![A-Za-z])[hy](?![A-Za-z])"
+    symbols = rf"{CODE}|{MATHS}|θᵀx|θ₀|θ|(?<![A-Za-z])[hy](?![A-Za-z])"
     return re.sub(symbols, replaced, markdown, flags=re.DOTALL) if notation == "lee" else markdown

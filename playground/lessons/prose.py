@@ -3,7 +3,7 @@
 import math
 import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -15,13 +15,16 @@ from playground.errors import InputError, brief
 from playground.experiment.results import Results
 from playground.learn.expressions import CONSTANTS, FUNCTIONS, Node
 from playground.lessons import facts
+from playground.lessons.markdown import CODE, MATHS, with_backslashes
 from playground.text import LANGUAGES, language, text
 from playground.text.numbers import chance_in_percent, number
 from playground.training import formulas
 
 # {name}, {=a formula of names}, and either with :% to write it as a percentage.
 PLACEHOLDER = re.compile(r"\{(\w+|=[^{}:]+)(:%)?\}")
-_CONDITION = re.compile(r"([^<=>]+)(<=|>=|==|<|>)([^<=>]+)")
+_HAS_OWN_BRACES = re.compile(rf"({CODE}|{MATHS}|\\[A-Za-z]+(?:\{{[^{{}}]*\}})+)", re.DOTALL)
+_LATEX_WORDS = re.compile(r"\\(text\w*|math\w+|operatorname)$")
+_CONDITION = re.compile(r"([^<=>]+)(<=|>=|==?|<|>)([^<=>%]+)(?:%\s*)?")
 _COMPARE = {
     "<": operator.lt,
     "<=": operator.le,
@@ -63,9 +66,10 @@ class Condition(NamedTuple):
 
     @classmethod
     def read(cls, value: Any) -> "Condition":
-        if not (found := _CONDITION.fullmatch(rules.words(value))):
+        words = rules.words(value).replace("≥", ">=").replace("≤", "<=")
+        if not (found := _CONDITION.fullmatch(words)):
             raise rules.RefusedError(text("expected.condition"))
-        return cls(quantity(found[1]), found[2], quantity(found[3]))
+        return cls(quantity(found[1]), "==" if found[2] == "=" else found[2], quantity(found[3]))
 
 
 def hold(conditions: Iterable[Condition], results: Results) -> bool:
@@ -87,10 +91,23 @@ def _in_words(found: re.Match[str], results: Results) -> str:
     return number(value and round(value, 12), 3)
 
 
-def with_placeholders(value: Any) -> str:
-    for name, _ in PLACEHOLDER.findall(rules.words(value)):
-        quantity(name.removeprefix("="))
-    return str(value)
+def _filled(words: str, write: Callable[[re.Match[str]], str]) -> str:
+    """In code and LaTeX, braces that name no number are left alone, as in \\frac{p}{1-p}."""
+
+    def within(found: re.Match[str]) -> str:
+        is_ours = found[1] in facts.FACTS or found[1].startswith("=")
+        if not is_ours or _LATEX_WORDS.search(found.string[: found.start()]):
+            return found[0]
+        is_code = found.string.startswith("`")
+        return write(found) if is_code else "{" + write(found).replace("%", r"\%") + "}"
+
+    parts = enumerate(_HAS_OWN_BRACES.split(words))
+    return "".join(PLACEHOLDER.sub(within if at % 2 else write, part) for at, part in parts)
+
+
+def _checked(words: str) -> str:
+    _filled(words, lambda found: str(quantity(found[1].removeprefix("="))))
+    return words
 
 
 def is_legible(words: str, results: Results) -> bool:
@@ -125,14 +142,18 @@ class Prose:
     versions: dict[str, str]
 
     @classmethod
-    def read(cls, value: Any) -> "Prose":
+    def read(cls, value: Any, markdown: rules.Rule) -> "Prose":
         versions = {"en": value} if isinstance(value, str) else rules.table(value)
         if not versions:
             raise InputError.of("field_missing")
-        for code, words in versions.items():
-            rules.Choice(LANGUAGES)(code)
-            with_placeholders(words)
-        return cls(versions)
+        return cls(
+            {
+                rules.Choice(LANGUAGES)(code): _checked(
+                    markdown(with_backslashes(rules.words(words)))
+                )
+                for code, words in versions.items()
+            }
+        )
 
     def __bool__(self) -> bool:
         return bool(self.versions)
@@ -140,8 +161,12 @@ class Prose:
     def __str__(self) -> str:
         return self.versions.get(language.get()) or next(iter(self.versions.values()), "")
 
+    def outline(self) -> str:
+        """With a gap for each number, which differs from run to run."""
+        return _filled(str(self), lambda _: "…")
+
     def filled(self, results: Results) -> str:
-        return PLACEHOLDER.sub(lambda found: _in_words(found, results), str(self))
+        return _filled(str(self), lambda found: _in_words(found, results))
 
 
 SILENT = Prose({})

@@ -33,6 +33,8 @@ def receive(state: State, batch: Any, cache: Cache, sliders: Mapping[str, Slider
         if batch["client"] != state.client:
             state = state.updated(client=str(batch["client"]), done=0, stroke=None)
         fresh = [event for event in batch["events"] if event["number"] > state.done]
+        if state.awaiting:
+            return state  # the stage will send them again
         if state.recalling:  # edits made while the server was away apply to the recalled draft
             fresh.sort(key=lambda event: event["type"] != "recall")
             fresh = fresh if fresh and fresh[0]["type"] == "recall" else []
@@ -174,8 +176,7 @@ def _recall(state: State, event: Event, _: Cache) -> State:
     state = state.updated(recalling=None)
     if event["query"] is None:
         return state.updated(message=text("error.draft_gone"))
-    opened = address.open_link(state, address.parse(event["query"]))
-    return opened if state.past else opened.updated(past=())  # nothing came before an arrival
+    return address.arrived(state, address.parse(event["query"]))
 
 
 _HANDLERS: dict[str, Callable[[State, Event, Cache], State]] = {

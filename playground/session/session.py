@@ -15,6 +15,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from playground.classroom.hand_in import HandIn
 from playground.data.dataset import Dataset
 from playground.elements.inputs import Input, Slider
 from playground.errors import InputError
@@ -26,6 +27,7 @@ from playground.scene.packing import pack
 from playground.scene.parts import Json
 from playground.session import events, staging, sweeps
 from playground.session.address import address_of
+from playground.session.kept import Item, Kept
 from playground.session.state import State
 from playground.text import language
 from playground.views import open_view
@@ -49,6 +51,8 @@ class Session:
         self._widgets: dict[str, _Widget] = {}
         self._sliders: dict[str, Slider] = {}
         self._scene: tuple[tuple[Any, ...] | None, bytes] = (None, b"")
+        self._kept = Kept()
+        self.handed_in: HandIn | None = None  # as last downloaded
         self.cache = Cache()
         self.name = secrets.token_hex(4)  # by which a browser notices that it has a new session
         # What each upload was read from, for as long as undo or a pin can bring it back.
@@ -80,6 +84,14 @@ class Session:
             return state.updated(is_page_due=True) if is_due else state
 
         return self.apply(received)
+
+    def to_keep(self) -> tuple[State, dict[str, Item]]:
+        """Always of the latest state, or an overtaken rerun could pass off an old one as new."""
+        with self._lock:
+            return self._state, self._kept.items(self._state)
+
+    def hear(self, reply: Any) -> State:
+        return self.apply(lambda state: self._kept.heard(state, reply))
 
     def results(self, state: State) -> Results:
         return Results(staging.experiment(state), self.cache, rest=state.playhead.rest)
@@ -132,8 +144,8 @@ class Session:
 
     def picture(self, state: State, results: Results) -> tuple[Json, bytes]:
         """What the stage needs to know of this snapshot, and its packed scene."""
-        scene = b"" if state.recalling else self._packed(state, results)
-        run, playhead = None if state.recalling else results.run, state.playhead
+        scene = b"" if state.is_waiting else self._packed(state, results)
+        run, playhead = None if state.is_waiting else results.run, state.playhead
         name = f"{zlib.crc32(scene):08x}-{playhead.serial}"
         if state.asking:
             self.apply(lambda now: now.updated(asking=None) if now.asking is state.asking else now)

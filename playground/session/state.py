@@ -4,12 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from playground.classroom.homework import Homework
+from playground.classroom.student import Student
 from playground.data.dataset import Dataset
 from playground.data.gallery import BEST_AXES, UPLOAD
 from playground.experiment.changes import Experiment, formulas_for, opening
 from playground.experiment.presets import PRESETS
+from playground.lessons import own
+from playground.lessons.drafts import Draft
 from playground.lessons.lesson import Lesson, Step
-from playground.lessons.progress import Progress, Record, record_of
+from playground.lessons.progress import Progress, Record, key_of, record_of
 from playground.text import text
 from playground.training.settings import Settings
 from playground.training.terms import has_typed
@@ -36,6 +40,10 @@ def _remembered(past: tuple[Experiment, ...]) -> tuple[Experiment, ...]:
             if len(sizes) > 1 and sum(sizes.values()) > UNDO_BYTES:
                 return past[-count:]
     return past[-UNDO_DEPTH:]
+
+
+def _visited(lesson: Lesson, step: int) -> str:
+    return f"{key_of(lesson, step)} {lesson.sample}"
 
 
 class Playhead(NamedTuple):
@@ -72,6 +80,15 @@ class OwnWork(NamedTuple):
     drawn_on: Mapping[str, Settings]
 
 
+class Writing(NamedTuple):
+    """The lesson editor. While a step is open in it, the state's lesson is the draft's preview."""
+
+    part: str = "question"
+    origin: int | None = None  # the step last open
+    past: tuple[tuple[Draft, int, str], ...] = ()  # each with the step and the part that were open
+    field: str = ""  # the one last typed in
+
+
 @dataclass(frozen=True)
 class State:
     experiment: Experiment = field(default_factory=lambda: Experiment(opening({})))
@@ -90,7 +107,7 @@ class State:
     lesson_step: int = 0
     before_lesson: OwnWork | None = None
     progress: Progress = field(default_factory=dict)
-    left_at: Mapping[tuple[str, int], Experiment] = field(default_factory=dict)  # each step visited
+    left_at: Mapping[str, Experiment] = field(default_factory=dict)  # each step visited
     sketch: tuple[float, ...] = ()  # a guess on the plot, not yet committed
     tries: int = 0  # counts the steps begun
     notation: str = "ng"
@@ -99,6 +116,16 @@ class State:
     unfolded: frozenset[str] = frozenset()  # of FOLDS
     for_students: tuple[str, ...] | None = None  # the controls chosen under Share
     is_dark: bool | None = None  # once the theme has been switched
+
+    # The browser keeps these four, and the progress.
+    student: Student | None = None
+    homework: Homework | None = None
+    own_lessons: tuple[Lesson, ...] = ()
+    draft: Draft | None = None
+    has_heard: bool = False  # what it has
+    awaiting: Mapping[str, str] | None = None  # an address that cannot be opened until then
+    clearings: int = 0
+    writing: Writing | None = None
 
     revision: int = 0  # counts the changes to what an address holds
     address_revision: int = 0  # the latest that the browser's address is known to stand for
@@ -121,7 +148,26 @@ class State:
 
     @property
     def is_settled(self) -> bool:
-        return self.held is None and not self.recalling
+        return self.held is None and not self.is_waiting
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self.recalling or self.awaiting)
+
+    @property
+    def scope(self) -> str | None:
+        """Of this student's progress in this homework."""
+        return self.student.scope(self.homework.outline) if self.student and self.homework else None
+
+    @property
+    def is_in_homework(self) -> bool:
+        return bool(self.lesson and self.lesson.scope == self.scope)
+
+    @property
+    def lessons_at_hand(self) -> list[Lesson]:
+        """Those that came in files."""
+        in_homework = self.homework.lessons if self.homework else ()
+        return [each for each in (*self.own_lessons, *in_homework) if own.is_slug(each.slug)]
 
     @property
     def place(self) -> tuple[Lesson, int] | None:
@@ -156,7 +202,7 @@ class State:
     @property
     def _in_address(self) -> tuple[Any, ...]:
         page = self.chosen_language, self.presenter, self.controls, self.place, self.notation
-        return self.experiment, *page
+        return self.experiment, *page, self.writing and self.writing.part
 
     def updated(self, **fields: Any) -> "State":
         new = replace(self, **fields)
@@ -250,23 +296,21 @@ class State:
         return self.with_playhead(0, play=not open_view(self.settings).starts_paused)
 
     @property
-    def _left_at(self) -> Mapping[tuple[str, int], Experiment]:
-        if not self.lesson:
+    def _left_at(self) -> Mapping[str, Experiment]:
+        if not self.place or self.writing:
             return self.left_at
-        return {
-            **self.left_at,
-            (self.lesson.slug, self.lesson_step): replace(self.experiment, upload=None),
-        }
+        return {**self.left_at, _visited(*self.place): replace(self.experiment, upload=None)}
 
     def go_to_lesson(self, lesson: Lesson, step: int = 0, at: Experiment | None = None) -> "State":
         """`at`, or else where it was left. Undo then goes no further back than the step's start."""
-        own, left_at = OwnWork(self.experiment, self.past, self.drawn_on), self._left_at
+        work, left_at = OwnWork(self.experiment, self.past, self.drawn_on), self._left_at
+        before = (self.lesson and self.before_lesson) or work
         first = lesson.steps[step].experiment
+        upload = first.upload or before.experiment.upload
         start, later = (
-            replace(each, upload=self.experiment.upload, pins_follow=True)
-            for each in (first, at or left_at.get((lesson.slug, step), first))
+            replace(each, upload=upload, earlier=first.earlier, pins_follow=True)
+            for each in (first, at or left_at.get(_visited(lesson, step), first))
         )
-        before = self.before_lesson if self.lesson else own
         state = self.updated(lesson=lesson, lesson_step=step, before_lesson=before).commit(start)
         fresh = replace(
             state, past=(), future=(), drawn_on={}, sketch=(), dialog="", left_at=left_at
@@ -276,11 +320,13 @@ class State:
 
     def leave_lesson(self) -> "State":
         """Back to the visitor's own work or, if there was none, on with the lesson's experiment."""
-        if not (self.lesson and (own := self.before_lesson)):
+        if not (self.lesson and (work := self.before_lesson)):
             return self
-        is_untouched = not own.past and own.experiment == State().experiment
-        experiment = replace(self.experiment if is_untouched else own.experiment, pins_follow=False)
+        is_untouched = not work.past and work.experiment == State().experiment
+        experiment = replace(
+            self.experiment if is_untouched else work.experiment, pins_follow=False
+        )
         state = self.updated(lesson=None, left_at=self._left_at).commit(experiment).from_the_start()
         return replace(
-            state, experiment=experiment, past=own.past, future=(), drawn_on=own.drawn_on
+            state, experiment=experiment, past=work.past, future=(), drawn_on=work.drawn_on
         )

@@ -14,24 +14,24 @@ from playground.text import text
 from playground.training.run import Run
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """A spreadsheet would run a name that starts like a formula."""
     is_number = cell.removeprefix("-").replace(".", "", 1).isdigit()
-    return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) and not is_number else cell
+    return "'" + cell if cell.lstrip().startswith((*"=+-@＝＋－＠",)) and not is_number else cell
 
 
-def _csv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
+def csv_file(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
     file = io.StringIO()
     writer = csv.writer(file)
-    writer.writerow(map(_as_text, header))
+    writer.writerow(map(as_text, header))
     writer.writerows(rows)
     return file.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Chinese names
 
 
 def points_csv(sample: Sample) -> bytes:
-    names = [_as_text(name) for name in sample.class_names]
+    names = [as_text(name) for name in sample.class_names]
     rows = zip(sample.data.points.tolist(), sample.slots, sample.is_test, strict=True)
-    return _csv(
+    return csv_file(
         [*sample.input_names, "class", "split"],
         ([*point, names[slot], "test" if is_test else "train"] for point, slot, is_test in rows),
     )
@@ -43,7 +43,7 @@ def history_csv(run: Run) -> bytes:
     if run.has_weights:
         names, weights = weight_names(run), run.weights_at(steps)
     rows = zip(steps.tolist(), np.column_stack([run.costs, weights]).tolist(), strict=True)
-    return _csv(["step", "J", *names], ([step, *row] for step, row in rows))
+    return csv_file(["step", "J", *names], ([step, *row] for step, row in rows))
 
 
 def script(run: Run, sample: Sample) -> str:

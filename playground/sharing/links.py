@@ -18,10 +18,11 @@ _PACKED = ("drawing", "pins")
 _SEPARATORS = "_~"  # of a list and of a list within it; neither needs escaping in an address
 
 
-def encode(experiment: Experiment) -> dict[str, str]:
-    settings = _without_uploaded_rows(experiment.settings)
+def encode(experiment: Experiment, is_private: bool = False) -> dict[str, str]:
+    """A private one stays in the visitor's browser, so it may say all about an upload's run."""
+    settings = experiment.settings if is_private else _without_uploaded_rows(experiment.settings)
     values = stored.to_json(settings, stored.BASE)
-    if pins := [pin for pin in experiment.pins if pin.dataset != UPLOAD]:
+    if pins := [pin for pin in experiment.pins if is_private or pin.dataset != UPLOAD]:
         values["pins"] = [stored.to_json(pin, settings) for pin in pins]
     query = {name: _pack(v) if name in _PACKED else _write(v) for name, v in values.items()}
     return {"v": str(stored.VERSION), "check": _checksum(query), **query}

@@ -18,7 +18,7 @@ def encode(experiment: Experiment) -> bytes:
     settings = experiment.settings
     used = {each.table for each in (settings, *experiment.pins) if each.dataset == UPLOAD}
     upload, *earlier = (
-        _upload_to_json(data) if data and table in used else None
+        upload_to_json(data) if data and table in used else None
         for table, data in enumerate((experiment.upload, *experiment.earlier))
     )
     content = {
@@ -35,18 +35,18 @@ def decode(content: bytes) -> Experiment:
     if len(content) > limits.PROJECT_MEGABYTES * 2**20:
         raise InputError.of("file_size", limit=limits.PROJECT_MEGABYTES)
     values = stored.loads(content, "project_damaged")
-    if not isinstance(values, dict) or values.get("format") != FORMAT:
+    if stored.format_of(values) != FORMAT:
         raise InputError.of("not_a_project")
     stored.check_version(values.get("version"))
     settings = stored.from_json(values.get("settings"))
     pins = stored.pins_from_json(values.get("pins"), settings)
     earlier = rules.checked(
-        "earlier", rules.many(_upload_from_json, limits.PINS), values.get("earlier", [])
+        "earlier", rules.many(upload_from_json, limits.PINS), values.get("earlier", [])
     )
-    return Experiment(settings, pins, _upload_from_json(values.get("upload")), earlier)
+    return Experiment(settings, pins, upload_from_json(values.get("upload")), earlier)
 
 
-def _upload_to_json(data: Dataset) -> dict[str, Any]:
+def upload_to_json(data: Dataset) -> dict[str, Any]:
     about: dict[str, Any] = {"inputs": data.input_names, "classes": [*map(str, data.classes)]}
     about |= {"categories": data.categories} if data.categories else {}
     if not data.counts:
@@ -59,7 +59,7 @@ def _upload_to_json(data: Dataset) -> dict[str, Any]:
     }
 
 
-def _upload_from_json(values: Any) -> Dataset | None:
+def upload_from_json(values: Any) -> Dataset | None:
     damaged = InputError.of("stored_part", part="upload")
     if values is None:
         return None

@@ -1,6 +1,9 @@
 """What links and project files have in common: versions, and settings as JSON."""
 
+import hashlib
 import json
+import re
+from codecs import BOM_UTF8
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +18,16 @@ VERSION = 1
 BASE = Settings(**json.loads((Path(__file__).parent / "version1.json").read_text(encoding="utf-8")))
 
 
-def check_version(version: Any) -> None:
-    if type(version) is int and version > VERSION:
-        raise InputError.of("newer_version", version=brief(version), ours=VERSION)
-    if type(version) is not int or version != VERSION:
+def check_version(version: Any, ours: int = VERSION) -> None:
+    if type(version) is int and version > ours:
+        raise InputError.of("newer_version", version=brief(version), ours=ours)
+    if type(version) is not int or version != ours:
         raise InputError.of("version", version=brief(version))
+
+
+def digest(words: str) -> str:
+    """A name for these words that no others have."""
+    return hashlib.sha256(words.encode()).hexdigest()[:12]
 
 
 def to_json(settings: Settings, unless_as_in: Settings | None = None) -> dict[str, Any]:
@@ -60,3 +68,17 @@ def loads(content: bytes | str, fault: str) -> Any:
         return json.loads(content)
     except (ValueError, RecursionError):
         raise InputError.of(fault) from None
+
+
+def is_json_object(content: bytes) -> bool:
+    """As far as its beginning shows. TOML never begins so."""
+    return content.removeprefix(BOM_UTF8).lstrip().startswith(b"{")
+
+
+def format_of(values: Any) -> Any:
+    return values.get("format") if isinstance(values, dict) else None
+
+
+def claims_format(content: bytes, name: str) -> bool:
+    """Without parsing it. Within a text, the quotes would be escaped."""
+    return bool(re.search(rf'"format"\s*:\s*"{name}"'.encode(), content))

@@ -16,7 +16,7 @@ def _read(name: str) -> str:
 
 @cache
 def script() -> str:
-    """One module, which exports `mount` and `mountSlider`. It can stand inside a script tag."""
+    """One module, which exports what the page needs. It can stand inside a script tag."""
     markup = {
         name.upper(): f"<style>{_read(f'{name}.css')}</style>{_read(f'{name}.html')}"
         for name in ("stage", "slider")
@@ -34,4 +34,5 @@ def script() -> str:
         joined[name] = f"const ${name} = (() => {{\n{body}return {{ {exported} }};\n}})();"
 
     join("stage")
-    return "\n".join([*joined.values(), "export const { mount, mountSlider } = $stage;"])
+    exports = "export const { mount, mountSlider } = $stage, { dropDrafts } = $drafts;"
+    return "\n".join([*joined.values(), exports])

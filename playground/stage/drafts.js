@@ -40,3 +40,12 @@ export function recall(id) {
     return null;
   }
 }
+
+export function dropDrafts() {
+  try {
+    for (const key of Object.keys(localStorage))
+      if (key.startsWith(PREFIX)) localStorage.removeItem(key);
+  } catch {
+    // Storage is forbidden, so it holds none.
+  }
+}

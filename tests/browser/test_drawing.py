@@ -165,8 +165,7 @@ def test_the_table_edits_from_the_keyboard(visit):
 
 
 def open_project(app, content):
-    file = {"name": "a.json", "mimeType": "application/json", "buffer": content}
-    app.press("share").widget("project_file").locator("input").set_input_files(file)
+    app.press("share").give("project_file", {"a.json": content})
 
 
 def large_project():

@@ -49,6 +49,10 @@ def test_every_selector_for_streamlits_markup_matches_something(visit):
         matched |= set(app.page.evaluate("[...matched]"))
     app.open("controls=l2").press("share")
     matched |= set(app.page.evaluate("[...matched]"))
+    app.open("").press("open_lessons").press("open_write").press("write_blank").press("write_add")
+    app.press("set_homework").widget("own_samples").locator("label").click()
+    expect(app.page.get_by_role("dialog")).to_contain_text("The same data for everyone")
+    matched |= set(app.page.evaluate("[...matched]"))
     assert len(wanted) > 25
     assert set(wanted) - matched == set()
 

@@ -1,0 +1,1 @@
+"""Homework: setting it, each student's own sample, handing in, and marking."""

@@ -103,6 +103,13 @@ def test_a_stroke_past_the_limit_is_refused_and_lets_go_of_the_axes():
     assert (drawn(state), state.is_settled, "5,000" in state.message) == ([0], True, True)
 
 
+def test_a_refusal_outlasts_a_later_part_of_its_stroke_that_fits():
+    many, session = {id_: [0, 0, 0] for id_ in range(1, limits.DRAWN_POINTS + 2)}, visit()
+    state = session.receive(batch(edit(1, many, True), edit(1, {0: [1, 1, 0]})))
+    assert (drawn(state), "5,000" in state.message) == ([0], True)
+    assert session.receive(batch(edit(2, {1: [1, 1, 0]}), first=3)).message == ""
+
+
 EVENTS = st.lists(
     st.sampled_from([{"type": "undo"}, {"type": "redo"}, {"type": "clear"}])
     | st.builds(edit, st.integers(1, 3), st.dictionaries(st.integers(0, 4), st.just([1, 2, 1]))),

@@ -31,7 +31,7 @@ def receive(state: State, batch: Any, cache: Cache, sliders: Mapping[str, Slider
     handlers = _HANDLERS | {"set": partial(_set, sliders)}
     try:
         if batch["client"] != state.client:
-            state = state.updated(client=str(batch["client"]), done=0, stroke=None)
+            state = state.updated(client=str(batch["client"]), done=0, stroke=None, refused=None)
         fresh = [event for event in batch["events"] if event["number"] > state.done]
         if state.awaiting:
             return state  # the stage will send them again
@@ -67,14 +67,17 @@ def _edit(state: State, event: Event, cache: Cache) -> State:
     if state.is_hidden or not all(low < high for low, high in ranges):
         return state
     is_first = event["stroke"] != state.stroke
-    if event.get("line"):
-        edited = state.commit(_turned(state, event["line"], ranges, cache), False, is_first)
-    else:
-        edited = edit_points(state, _drawn(state, event), cache, is_first)
-    if edited.experiment == state.experiment:  # so a refusal earlier in the stroke still stands
+    try:
+        if event.get("line"):
+            edited = state.commit(_turned(state, event["line"], ranges, cache), False, is_first)
+        else:
+            edited = edit_points(state, _drawn(state, event), cache, is_first)
+    except InputError as fault:
+        return state.updated(message=str(fault), held=None, refused=event["stroke"])
+    is_changed = edited.experiment != state.experiment
+    if not is_changed or state.refused == event["stroke"]:  # a refusal stands for its whole stroke
         edited = edited.updated(message=state.message)
-    else:
-        edited = edited.updated(stroke=event["stroke"])
+    edited = edited.updated(stroke=event["stroke"]) if is_changed else edited
     return edited.updated(held=ranges if event["live"] else None)
 
 

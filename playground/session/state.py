@@ -136,6 +136,7 @@ class State:
     is_page_due: bool = False  # they have changed more than the stage alone shows
     asking: Question | None = None
     stroke: int | None = None
+    refused: int | None = None  # the last stroke of which some part was
     held: Ranges | None = None  # the plot's axes, while a stroke is under way
 
     @property

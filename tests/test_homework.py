@@ -140,6 +140,7 @@ def test_a_wrong_prediction_counts_and_a_skip_or_show_me_does_not():
     wrong = course.commit(wrong, wrong.place, (1,))
     lazy = course.solved(course.commit(lazy, lazy.place, ()), lazy.place)
     lazy = reach(lazy, lazy.experiment)
+    assert not progress.steps_done(course.written(lazy, lazy.place, "?").progress, lazy.lesson)[1]
     task, marks, _ = marked({"a": file_of(wrong), "b": file_of(lazy)})
     assert [report.Tally.of(mark) for mark in marks] == [(1, 0, 0), (0, 0, 0)]
     assert [(row["Done %"], row["Used Show me"]) for row in table(task, marks)] == [
@@ -273,6 +274,10 @@ def test_a_hand_in_restores_the_work_and_loses_none_that_is_further_on():
     assert go(homework.opened_file(ADA, "a.json", file_of(early)), 0, 1).record.proof
     after = homework.opened_file(homework.signed_out(ADA), "a.json", file_of(early))
     assert go(after, 0, 1).record.guess == (1,)
+    read = go(ADA, 0, 0)
+    read = course.recorded(read, read.place)
+    after = homework.opened_file(homework.signed_out(read), "a.json", file_of(read))
+    assert all(progress.steps_done(after.progress, read.lesson))
 
 
 def test_a_corrected_name_keeps_the_work_unless_the_samples_came_from_it():

@@ -14,7 +14,7 @@ from playground import Dataset, InputError, limits, read_dataset
 from playground.data.drawing import Drawing
 from playground.experiment.changes import Experiment, opening
 from playground.experiment.results import Results
-from playground.lessons import edits, files, own, review
+from playground.lessons import edits, facts, files, own, review
 from playground.lessons.drafts import Draft
 from playground.scene.build import build_scene
 from playground.session import address, course, homework, staging, writing
@@ -110,6 +110,19 @@ def test_a_goal_on_recall_follows_the_threshold():
     points, labels = low.run.data.without(~low.run.is_test)
     assert (low.run.predict_proba(points)[labels == 1].reshape(25, -1)[:, -1] >= 0.03).mean() >= 0.8
     assert (step.is_met(Results(step.experiment)), step.is_met(low)) == (False, True)
+
+
+def test_a_lessons_plot_and_numbers_are_at_the_same_threshold():
+    state = State().go_to_lesson(lesson_with("settings.dataset = 'rare'\ncontrols = ['threshold']"))
+    state = state.change(threshold=0.05)
+    results = Results(state.experiment)
+    points, labels = results.run.data.without(results.run.is_test)
+    h = results.run.predict_proba(points).reshape(len(points), -1)[:, -1]
+    assert facts.value("errors", results) == ((h >= 0.05) != labels).sum() > 50
+    assert facts.value("accuracy", results) == pytest.approx(100 * np.mean((h >= 0.05) == labels))
+    assert staging.extras(state, results).threshold == 0.05
+    unseen = writing.to_playground(editing()).change(threshold=0.05)
+    assert writing.added(unseen).settings.threshold == 0.5
 
 
 def test_a_step_that_is_only_read_is_done_once_it_is_seen():
@@ -212,6 +225,7 @@ def test_steps_move_and_every_change_can_be_undone():
         state = writing.undone(state)
     assert (state.draft.source, state.writing.past) == (first.draft.source, ())
     assert writing.undone(state) is state
+    assert str(writing.redone(state).step.task) == "abc"
 
 
 def test_a_reload_finds_the_draft_its_data_and_the_weights_that_were_being_tried():
@@ -254,6 +268,9 @@ def test_too_much_data_is_refused_and_the_draft_stays():
 )
 def test_the_author_is_told_whether_the_task_works(fields, words):
     step = teachers_draft().changed(1, **fields).lesson.steps[1]
+    assert review.unsolved(teachers_draft().changed(1, **fields).lesson, lambda _: None) == [2] * (
+        "solution" in fields
+    )
     assert words in next(review.of_task(step, Results(step.experiment))).words
 
 

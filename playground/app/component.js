@@ -102,6 +102,26 @@ new ResizeObserver(() => {
   anchor.place = place;
 }).observe(scroller.querySelector('[data-testid="stMainBlockContainer"]'));
 
+// A download is made from what the server has, so a click on one waits for what was just typed.
+let typedAt = -Infinity;
+addEventListener("input", ({ timeStamp }) => (typedAt = timeStamp));
+addEventListener(
+  "click",
+  (event) => {
+    const [key] =
+      event.target.closest?.('[class*="st-key-download_"]')?.className.match(/st-key-\S+/) ?? [];
+    if (!key || !event.isTrusted || event.timeStamp - typedAt > 3000) return;
+    event.stopPropagation();
+    const timer = setInterval(() => {
+      if (document.querySelector('[data-testid="stApp"]').dataset.testScriptState !== "notRunning")
+        return;
+      clearInterval(timer);
+      document.querySelector(`.${key} button`)?.click();
+    }, 300);
+  },
+  { capture: true },
+);
+
 // A frame shares its history with the page around it, whose Back button is not ours to fill.
 if (new URLSearchParams(location.search).get("embed")?.toLowerCase() === "true")
   history.pushState = history.replaceState;

@@ -56,7 +56,8 @@ def keeper(session: Session) -> None:
         "steps": {key: progress.to_json(record) for key, record in steps.items()},
         "version": kept.VERSION,
         "editions": {name: item.edition for name, item in items.items()},
-        "isWaiting": not state.has_heard,
+        "isWaiting": not state.has_heard
+        and bool(state.lesson or state.awaiting or state.dialog == "lessons"),
         "clearings": state.clearings,
         "visit": session.name,
         "tries": state.tries,

@@ -78,6 +78,8 @@ def bar(page: Page) -> None:
     st.space("stretch")
     undo, is_whole = visitor.on_click(writing.undone), bool(draft.steps) and not draft.faults
     quiet_button(text("write.undo"), "write_undo", "undo", undo, bool(state.writing.past))
+    if state.writing.future:
+        quiet_button(text("write.redo"), "write_redo", "redo", visitor.on_click(writing.redone))
     download(
         text("write.download"),
         "lesson",

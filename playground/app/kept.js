@@ -5,6 +5,7 @@
 
 const PROGRESS = "logistic-playground-progress";
 const ASK_AGAIN_MILLISECONDS = 2000;
+const otherTabs = new BroadcastChannel("logistic-playground");
 
 // Storage is full or forbidden, so the work lasts only as long as the visit. page.css says so.
 const noteUnkept = () => document.documentElement.toggleAttribute("data-unkept", true);
@@ -19,14 +20,19 @@ function storedSteps(version) {
 }
 
 function laterSteps(version, steps) {
-  const isLater = ([key, record]) => record?.edition > (steps[key]?.edition ?? 0);
-  const later = Object.fromEntries(Object.entries(storedSteps(version)).filter(isLater));
+  const laterOf = (these, others) =>
+    Object.entries(these).filter(([key, it]) => it?.edition > (others[key]?.edition ?? 0));
+  const stored = storedSteps(version);
+  const news = Object.fromEntries(laterOf(steps, stored));
   try {
-    localStorage.setItem(PROGRESS, JSON.stringify({ version, steps: { ...steps, ...later } }));
+    if (Object.keys(news).length) {
+      localStorage.setItem(PROGRESS, JSON.stringify({ version, steps: { ...stored, ...news } }));
+      otherTabs.postMessage(null);
+    }
   } catch {
     noteUnkept();
   }
-  return later;
+  return Object.fromEntries(laterOf(stored, steps));
 }
 
 // Runs `work` on the items in one transaction, and tells whether that succeeded.
@@ -53,7 +59,8 @@ COMPONENTS.logistic_item = async ({ data: { version, name, edition, words } }) =
     items.get(name).onsuccess = ({ target: { result } }) =>
       result?.[0] >= edition || items.put([edition, words], name);
   });
-  if (!isKept) noteUnkept();
+  if (isKept) otherTabs.postMessage(null);
+  else noteUnkept();
 };
 
 let keeper;
@@ -79,7 +86,7 @@ async function exchange() {
   if (data.isWaiting)
     asking = setTimeout(() => {
       offered = null;
-      if (keeper.parentElement.isConnected) exchange();
+      exchange();
     }, ASK_AGAIN_MILLISECONDS);
 }
 
@@ -90,4 +97,8 @@ COMPONENTS.logistic_keeper = (part) => {
   exchange();
   showStep(part.data.tries);
 };
-addEventListener("focus", () => keeper?.parentElement.isConnected && exchange());
+otherTabs.onmessage = () => keeper && setTimeout(exchange, 100); // local storage follows a little later
+addEventListener("focus", () => {
+  offered = null; // in case the tab was asleep when it last reported
+  if (keeper) exchange();
+});

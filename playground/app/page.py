@@ -120,9 +120,8 @@ def main() -> None:
             page.controls(*["view"] * state.shows("view"))
             if page.results.settings.view:
                 view.show(page)
-    if state.lesson or state.has_heard or state.dialog == "lessons":
-        with keeping:
-            components.keeper(session)
+    with keeping:
+        components.keeper(session)
     _dialog(state.dialog)
 
 

@@ -1,5 +1,6 @@
 """The dialog in which a teacher chooses lessons, and gets a link or a file for the class."""
 
+from collections.abc import Mapping
 from itertools import groupby
 
 import streamlit as st
@@ -13,6 +14,7 @@ from playground.classroom import homework as homeworks
 from playground.classroom.homework import Homework, Outline
 from playground.classroom.samples import find_sample
 from playground.errors import InputError
+from playground.lessons import review
 from playground.lessons.files import all_lessons
 from playground.lessons.lesson import Lesson
 from playground.session import address
@@ -30,8 +32,9 @@ def dialog() -> None:
         placeholder=text("set.title_example"),
         autocomplete="off",
         live=True,
+        persist_state="page",
     )
-    st.session_state.setdefault("homework_lessons", [draft.slug] if draft and state.writing else [])
+    _mend_choice(lessons, draft.slug if draft and state.writing else None)
     slugs = st.multiselect(
         text("page.lessons"),
         list(lessons),
@@ -39,15 +42,39 @@ def dialog() -> None:
         key="homework_lessons",
         placeholder=text("set.choose"),
         max_selections=limits.HOMEWORK_LESSONS,
+        persist_state="page",
     )
     _whole_lectures(built_in)
-    own_samples = st.toggle(text("set.own_samples"), key="own_samples")
+    own_samples = st.toggle(text("set.own_samples"), key="own_samples", persist_state="page")
     if slugs:
         homework = Outline.checked(title, slugs, own_samples).homework({}, lessons.values())
+        _out_of_reach(homework)
         if own_samples:
             _samples(homework)
         _hand_out(homework)
     say(text("marks.practice"))
+
+
+def _mend_choice(lessons: Mapping[str, Lesson], draft: str | None) -> None:
+    """The choice outlasts the dialog, and a lesson that is edited meanwhile gets another slug."""
+    chosen = st.session_state.get("homework_lessons", [])
+    mended = [slug for slug in chosen if slug in lessons]
+    if draft and draft != st.session_state.get("draft_offered"):
+        mended, st.session_state["draft_offered"] = [*dict.fromkeys([draft, *mended])], draft
+    if mended != chosen:
+        st.session_state["homework_lessons"] = mended
+
+
+def _out_of_reach(homework: Homework) -> None:
+    """Of the teacher's own lessons. Tests hold the built-in ones to it."""
+    known: dict[str, list[int]] = st.session_state.setdefault("unsolved", {})
+    progress = progress_bar("solutions")
+    for lesson in homework.lessons:
+        if lesson.slug in homework.sources and lesson.slug not in known:
+            known[lesson.slug] = review.unsolved(lesson, progress)
+        if steps := ", ".join(map(str, known.get(lesson.slug, ()))):
+            say(text("set.unsolved", title=lesson.title, steps=steps), "verdict")
+    progress(1)
 
 
 def _whole_lectures(lessons: list[Lesson]) -> None:

@@ -35,6 +35,7 @@ CONTROLS: dict[str, Control] = {
     "start": weights.by_hand,
     "show_points": display.show_points,
     "probe": display.probe,
+    "threshold": display.threshold,
     "h_scale": display.h_scale,
     "scores": display.scores,
     "focus": display.focus,

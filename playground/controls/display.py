@@ -22,6 +22,7 @@ from playground.training.settings import Settings, choices
 from playground.views import open_view
 from playground.views.errors import scale_switch
 from playground.views.three_scores import score_sliders
+from playground.views.threshold import threshold_slider
 
 NO_AXIS = -1
 
@@ -49,6 +50,12 @@ def h_scale(results: Results) -> Element:
 @control(lambda results: results.settings.view != "softmax")  # which has them itself
 def scores(results: Results) -> list[Slider]:
     return score_sliders(results.settings.scores)
+
+
+@control(lambda results: results.run and results.run.is_binary)
+def threshold(results: Results) -> list[Slider]:
+    """The view of that name has it itself."""
+    return [] if results.settings.view == "threshold" else [threshold_slider(results.settings)]
 
 
 @control(lambda results: results.probe is not None)

@@ -31,8 +31,16 @@ SEED_SPACING = 1_000  # a student's own sample adds a multiple of it to the seed
 Fact = Callable[[Results, Run], Any]
 
 
-def _errors(run: Run | None) -> int | None:
-    return int(run.wrong[~run.is_test].sum()) if run else None
+def _errors(run: Run | None, threshold: float = 0.5) -> int | None:
+    return int(run.wrong_at(threshold)[~run.is_test].sum()) if run else None
+
+
+def _accuracy(is_test: bool) -> Fact:
+    def read(results: Results, run: Run) -> float | None:
+        wrong = run.wrong_at(results.settings.threshold)[run.is_test == is_test]
+        return 100 * (len(wrong) - int(wrong.sum())) / len(wrong) if len(wrong) else None
+
+    return read
 
 
 def _percent(share: float | None) -> float | None:
@@ -218,9 +226,9 @@ FACTS: dict[str, Fact] = {
     "cost_rises": lambda _, run: int((np.diff(run.costs) > 1e-9).sum()),
     "clear_rises": lambda _, run: int((np.diff(run.costs) > 0.005).sum()),
     "test_cost": _test_cost,
-    "errors": lambda _, run: _errors(run),
-    "accuracy": lambda _, run: _percent(run.accuracy()),
-    "test_accuracy": lambda _, run: _percent(run.accuracy(test=True)),
+    "errors": lambda results, run: _errors(run, results.settings.threshold),
+    "accuracy": _accuracy(is_test=False),
+    "test_accuracy": _accuracy(is_test=True),
     "crossing": lambda _, run: _crossing(run),
     "line_crossing": lambda results, _: _crossing(results.baseline),
     "line_errors": lambda results, _: _errors(results.baseline),

@@ -32,7 +32,7 @@ class Record(NamedTuple):
     @property
     def effort(self) -> tuple[int, int]:
         """By which to choose between two devices' records."""
-        return sum(map(bool, (self.final, self.written, self.proof))), self.edition
+        return sum(map(bool, (self.was_seen, self.final, self.written, self.proof))), self.edition
 
     def restarted(self) -> "Record":
         return self._replace(guess=None, lines=1, is_met=False, was_shown=False)
@@ -45,6 +45,15 @@ class Record(NamedTuple):
         if not step.answer:
             return self.is_met or self.guess is not None
         return self.guess is not None and (self.is_met or not step.goal)
+
+    def counts(self, step: Step) -> bool:
+        """In homework: with all that the step is marked for."""
+        asked = (
+            (step.answer, self.final),
+            (step.goal, self.proof),
+            (step.write, self.written.strip()),
+        )
+        return self.was_seen and all(given for is_asked, given in asked if is_asked)
 
     def is_done(self, step: Step) -> bool:
         if not self.was_seen or (step.write and not self.written.strip()):
@@ -91,7 +100,8 @@ def record_of(progress: Progress, lesson: Lesson, step: int) -> Record:
 
 
 def steps_done(progress: Progress, lesson: Lesson) -> list[bool]:
-    return [record_of(progress, lesson, at).is_done(step) for at, step in enumerate(lesson.steps)]
+    is_done = Record.counts if lesson.scope else Record.is_done
+    return [is_done(record_of(progress, lesson, at), step) for at, step in enumerate(lesson.steps)]
 
 
 def cleared(progress: Progress) -> Progress:

@@ -8,10 +8,11 @@ from playground.elements.content import ProseTable, Text
 from playground.experiment.results import Results
 from playground.lessons import facts
 from playground.lessons.answers import Estimate, Line
-from playground.lessons.lesson import Step
+from playground.lessons.lesson import Lesson, Step
 from playground.lessons.prose import Prose, hold
 from playground.text import section, text
 from playground.text.numbers import number
+from playground.training.loop import Progress
 
 Review = Callable[[Step, Results], Iterator[Text]]  # of a step and the run with which it begins
 
@@ -47,6 +48,16 @@ def of_explanation(step: Step, start: Results) -> Iterator[Text]:
     if step.solution and not hold(step.explanation.when, end):
         yield Text(text("review.withheld"), "verdict")
     yield from _gaps(end, step.explanation.words)
+
+
+def unsolved(lesson: Lesson, progress: Progress) -> list[int]:
+    """The steps, from 1, with a goal that no solution shows to be in reach."""
+    return [
+        at
+        for at, step in enumerate(lesson.steps, start=1)
+        if step.goal
+        and not step.is_met(Results(step.solution or step.experiment, progress=progress))
+    ]
 
 
 def _gaps(results: Results, *texts: Prose) -> Iterator[Text]:

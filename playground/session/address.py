@@ -57,7 +57,10 @@ def open_link(state: State, query: Mapping[str, str]) -> State:
 
 def _opened(state: State, query: Mapping[str, str]) -> State:
     state, lesson = _surroundings(state, query)
-    step = _lesson_step(query.get("step", "1"), len(lesson.steps)) if lesson else 0
+    number = query.get("step", "1")
+    if lesson and state.writing and number not in map(str, range(1, len(lesson.steps) + 1)):
+        return writing.at_step(state, 0)  # that step has been deleted since
+    step = _lesson_step(number, len(lesson.steps)) if lesson else 0
     controls = _controls(query["controls"]) if "controls" in query else None
     if lesson and not query.keys() & {"v", *FIELDS}:
         experiment = lesson.steps[step].experiment

@@ -15,7 +15,7 @@ from playground.experiment.results import Results
 from playground.rules import RefusedError, many, words
 from playground.scene.framing import FREE, Framing
 from playground.scene.grip import can_be_gripped, weights_along
-from playground.session import address, course
+from playground.session import address, course, staging
 from playground.session.state import Question, Ranges, State, Sweep
 from playground.text import text
 from playground.text.numbers import decimals
@@ -112,7 +112,7 @@ def _turned(state: State, line: Any, ranges: Ranges, cache: Cache) -> Experiment
         return state.experiment
     if (np.abs(np.subtract(first, last)) < 1e-6 * np.ptp(ranges, axis=1)).all():
         return state.experiment
-    level = run.level(open_view(state.settings).stage_extras(results).threshold)
+    level = run.level(staging.extras(state, results).threshold)
     ends, theta = np.array([first, last]), run.theta_at(results.step)
     start = weights_along(ends, np.array(ranges), theta, level)
     return state.experiment.changed(by_hand=True, start=start)

@@ -7,8 +7,9 @@ from playground.classroom import hand_in, homework, samples
 from playground.classroom.hand_in import HandIn
 from playground.classroom.homework import NAME, Homework
 from playground.classroom.student import Student
-from playground.errors import InputError
+from playground.errors import InputError, brief
 from playground.lessons import drafts, own
+from playground.lessons.fields import FieldError
 from playground.lessons.lesson import Lesson
 from playground.lessons.progress import Record, cleared
 from playground.session.state import State
@@ -18,7 +19,12 @@ from playground.sharing import project, stored
 def opened_file(state: State, name: str, content: bytes) -> State:
     """A lesson, a homework or a hand-in."""
     if not stored.is_json_object(content):
-        return with_lesson(state, own.read(name, content))
+        try:
+            return with_lesson(state, own.read(name, content))
+        except FieldError as fault:
+            if fault.path == ("TOML",) and ".toml" not in name.lower():
+                raise InputError.of("not_a_lesson", name=brief(name)) from None
+            raise
     if homework.is_one(content):
         return with_homework(state, homework.decode(content))
     if stored.claims_format(content, project.FORMAT):

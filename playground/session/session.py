@@ -30,7 +30,6 @@ from playground.session.address import address_of
 from playground.session.kept import Item, Kept
 from playground.session.state import State
 from playground.text import language
-from playground.views import open_view
 
 Transition = Callable[[State], State]
 ABSENT = object()  # in place of the value of a widget that is not on the page
@@ -175,7 +174,7 @@ class Session:
 
     def _advice(self, state: State, results: Results, search: bool) -> Json | str | None:
         """The word "due" while there may be a remedy that no one has looked for."""
-        is_usual = open_view(results.settings).stage_extras(results).threshold == 0.5
+        is_usual = staging.extras(state, results).threshold == 0.5
         if not (results.run and state.is_settled and is_usual):
             return None
         found = results.remedy(state.adjustable, search)

@@ -33,6 +33,8 @@ def extras(state: State, results: Results) -> Extras:
     found = open_view(results.settings).stage_extras(results)
     if "h_scale" in (state.shown_controls or ()):
         found = found._replace(h_scale=results.settings.h_scale)
+    if state.step or "threshold" in (state.shown_controls or ()):  # a lesson's numbers are at it
+        found = found._replace(threshold=results.settings.threshold)
     if not (step := state.step):
         return found
     framing = step.framing

@@ -86,6 +86,7 @@ class Writing(NamedTuple):
     part: str = "question"
     origin: int | None = None  # the step last open
     past: tuple[tuple[Draft, int, str], ...] = ()  # each with the step and the part that were open
+    future: tuple[tuple[Draft, int, str], ...] = ()
     field: str = ""  # the one last typed in
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from playground.experiment.changes import Experiment
 from playground.lessons.drafts import Draft
 from playground.lessons.progress import Record, key_of
 from playground.session.state import State, Writing
@@ -68,15 +69,26 @@ def rebuilt(state: State, change: Callable[[Draft], Draft], at: int, part: str =
     return at_step(_remembering(state, change(state.draft), ""), at, part) if state.draft else state
 
 
+def _as_seen(state: State) -> Experiment:
+    """In free play a threshold counts only while its view is open; in a lesson, always."""
+    experiment, settings = state.experiment, state.settings
+    is_idle = settings.view != "threshold"
+    return (
+        replace(experiment, settings=settings.updated({"threshold": 0.5}))
+        if is_idle
+        else experiment
+    )
+
+
 def added(state: State) -> State:
     count = len(state.draft.steps) if state.draft else 0
-    return state if state.lesson else rebuilt(state, lambda d: d.added(state.experiment), count)
+    return state if state.lesson else rebuilt(state, lambda d: d.added(_as_seen(state)), count)
 
 
 def set_up(state: State, at: int) -> State:
     is_there = state.draft and at < len(state.draft.steps) and not state.lesson
     return (
-        rebuilt(state, lambda draft: draft.set_up(at, state.experiment), at) if is_there else state
+        rebuilt(state, lambda draft: draft.set_up(at, _as_seen(state)), at) if is_there else state
     )
 
 
@@ -93,21 +105,34 @@ def discarded(state: State) -> State:
 
 
 def undone(state: State) -> State:
-    if not (state.writing and state.writing.past):
+    if not ((writing := state.writing) and writing.past):
         return state
-    *past, (draft, at, part) = state.writing.past
-    state = replace(state, draft=draft, writing=state.writing._replace(past=tuple(past)))
-    return at_step(state, at, part)
+    rest = writing._replace(past=writing.past[:-1], future=writing.future + _here(state))
+    return _returned(replace(state, writing=rest), *writing.past[-1])
+
+
+def redone(state: State) -> State:
+    if not ((writing := state.writing) and writing.future):
+        return state
+    rest = writing._replace(past=writing.past + _here(state), future=writing.future[:-1])
+    return _returned(replace(state, writing=rest), *writing.future[-1])
+
+
+def _returned(state: State, draft: Draft, at: int, part: str) -> State:
+    return at_step(replace(state, draft=draft), at, part)
+
+
+def _here(state: State) -> tuple[tuple[Draft, int, str], ...]:
+    """The draft is a copy, without the file and the lessons that were made from it."""
+    assert state.writing
+    return ((replace(state.draft), state.lesson_step, state.writing.part),) if state.draft else ()
 
 
 def _remembering(state: State, draft: Draft, field: str) -> State:
     """All that is typed in one field at a stretch is one change."""
     assert state.writing
-    past = state.writing.past
-    if state.draft and not (field and field == state.writing.field):
-        bare = replace(state.draft)  # without the file and the lesson that were made from it
-        past = (*past, (bare, state.lesson_step, state.writing.part))[-UNDO_DEPTH:]
-    writing = state.writing._replace(past=past, field=field)
+    past = state.writing.past + (() if field and field == state.writing.field else _here(state))
+    writing = state.writing._replace(past=past[-UNDO_DEPTH:], future=(), field=field)
     return replace(state, draft=draft, writing=writing, message="")
 
 

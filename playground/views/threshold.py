@@ -10,6 +10,7 @@ from playground.elements.inputs import (
     Button,
     NumberBox,
     Segments,
+    Slider,
     for_setting,
     labelled,
     sets_item,
@@ -46,7 +47,7 @@ class Threshold(View):
         about = _prices if settings.judged_by == "prices" else _counts
         return [
             Segments(*for_setting("judged_by", settings), options, True, shows_label=False),
-            slider("threshold", settings, THRESHOLDS, write=percent),
+            threshold_slider(settings),
             *about(now, settings, where),
             Chart(
                 "threshold",
@@ -54,6 +55,10 @@ class Threshold(View):
                 partial(CHARTS[settings.judged_by], now),
             ),
         ]
+
+
+def threshold_slider(settings: Settings) -> Slider:
+    return slider("threshold", settings, THRESHOLDS, write=percent)
 
 
 def _has_test(run: Run) -> bool:

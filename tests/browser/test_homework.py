@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE, also_in_firefox
 from tests.browser.test_classroom import AXE
-from tests.driver import Server
+from tests.driver import App, Server
 from tests.homework import ring_rows, teachers_draft
 
 NAME = "=HYPERLINK(1)<img src=x onerror=alert(1)> **B**"
@@ -103,10 +103,13 @@ def written_by_a_teacher(app):
 
 def test_a_lesson_on_an_upload_is_written_set_done_by_two_and_marked(visit):
     teacher = written_by_a_teacher(visit()).press("set_homework")
-    box(teacher, "homework_title").fill("Week 1")
     teacher.widget("own_samples").locator("label").click()
     expect(teacher.page.get_by_role("dialog")).to_contain_text("four fifths")
-    homework, hand_ins, costs = {"week.json": teacher.settle().download("homework")}, {}, []
+    teacher.settle().page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    expect(teacher.page.get_by_role("dialog")).to_have_count(0)
+    box(teacher.settle().press("set_homework"), "homework_title").fill("Week 1")
+    homework, hand_ins, costs = {"week.json": teacher.download("homework")}, {}, []  # at once
+    assert b'"title":"Week 1"' in homework["week.json"]
 
     for name, choice, options in (("Ada", "It will", {}), (NAME, "No", PHONE)):
         app = first_lesson(begun(opened(visit(**options), homework), name))
@@ -115,10 +118,13 @@ def test_a_lesson_on_an_upload_is_written_set_done_by_two_and_marked(visit):
         app.press("lesson_next").widget("answer").get_by_text(choice, exact=True).click()
         app.press("commit")
         app.enter("degree", 2) if name == "Ada" else app.press("show_me")
+        expect(app.widget("side").get_by_text("does not count")).to_have_count(int(name != "Ada"))
         box(app, "written").fill(f"{name} says so")
         box(app.press("lesson_next"), "answer").fill("48" if name == "Ada" else "60")
         app.press("commit").press("lesson_next")
-        expect(app.page.get_by_role("dialog")).to_contain_text("3 of 3 steps done")
+        expect(app.page.get_by_role("dialog")).to_contain_text(
+            f"{3 if name == 'Ada' else 2} of 3 steps done"
+        )
         hand_ins[f"{len(hand_ins)}.json"] = app.download("hand_in")
     assert costs[0] != costs[1]
 
@@ -165,6 +171,8 @@ def test_a_link_sets_homework_which_moves_to_another_device_and_is_cleared(visit
     expect(box(app.open(link), "student_name")).to_have_value("")
 
     other = opened(visit(), {"work.json": work})
+    assert is_stored(other, "Chen Jing")
+    other.open("").press("open_homework")  # on another day, at the plain address
     expect(other.page.get_by_role("dialog")).to_contain_text("Chen Jing: 1 of 14 steps done")
     expect(first_lesson(other).press("previous").widget("goal")).to_contain_text("reached earlier")
     assert other.data("cost") == cost
@@ -185,6 +193,20 @@ def test_a_lesson_from_a_file_outlasts_a_restart_with_what_was_typed(visit):
         for each in (app, elsewhere):
             each.page.close()
             each.faults.clear()  # of the connection that was cut
+
+
+def test_two_tabs_keep_each_others_work(visit):
+    first = (
+        visit().press("open_lessons").press("open_write").press("write_blank").press("write_add")
+    )
+    assert is_stored(write(first, problem="One"), "One")
+    second = App(first.page.context.new_page(), first.url).open(first.page.url)
+    write(second, problem="Two")
+    expect(box(first, "write_problem")).to_have_value("Two")
+    write(first.settle(), question="Three")
+    expect(box(second, "write_question")).to_have_value("Three")
+    expect(box(second, "write_problem")).to_have_value("Two")
+    assert second.faults == []
 
 
 def test_a_strangers_lesson_fetches_nothing_and_runs_nothing(visit, server):
@@ -222,6 +244,8 @@ def test_a_faulty_file_is_named_in_the_list_and_changes_nothing(visit):
     expect(app.page.get_by_role("alert")).to_contain_text("a.toml, field step[1].goal")
     app.give("lesson_file", {"b.json": json.dumps({"format": "logistic-playground"}).encode()})
     expect(app.page.get_by_role("alert")).to_contain_text("Open it under Share")
+    app.give("lesson_file", {"c.csv": b"x,y\n1,a\n"})
+    expect(app.page.get_by_role("alert")).to_contain_text("Your data")
     assert app.data("points") == "200"
 
 

@@ -1,8 +1,10 @@
 """Marking a class's hand-ins while others use the server, and the waits of writing and doing."""
 
 import asyncio
+import itertools
 import random
 import time
+from functools import cache
 
 import numpy as np
 from playwright.sync_api import expect, sync_playwright
@@ -12,6 +14,8 @@ from benchmarks.report import medians, row
 from playground.classroom.samples import find_sample
 from playground.experiment.results import Results
 from playground.lessons import own
+from playground.lessons.prose import hold
+from playground.sharing.stored import from_json, to_json
 from tests.course import LESSONS, moves
 from tests.driver import App, Server, launch
 from tests.homework import (
@@ -42,10 +46,16 @@ def hand_ins(lecture: int) -> dict[str, bytes]:
     task = set_homework(*(lesson for lesson in LESSONS if lesson.lecture == lecture))
     chance = random.Random(0)
 
+    ways: dict[str, list[dict]] = {}
+    is_met = cache(lambda goal, experiment: hold(goal, Results(experiment)))
+
     def own_way(step):
-        others = [*moves(step, Results(step.solution), 30)]
-        tried = chance.sample(others, min(3, len(others)))
-        return next((each.experiment for each in tried if step.is_met(each)), step.solution)
+        if (task_words := str(step.task)) not in ways:
+            near = moves(step, Results(step.solution), 30)
+            ways[task_words] = [to_json(each.settings, step.solution.settings) for each in near]
+        changes = chance.choice(ways[task_words] or [{}])
+        tried = step.solution.with_settings(from_json(changes, step.solution.settings))
+        return tried if is_met(step.goal, tried) else step.solution
 
     names = [f"Student {number}" for number in range(CLASS_SIZE)]
     return {f"{name}.json": file_of(finished(task, name, vary=own_way)) for name in names}
@@ -106,7 +116,7 @@ def main() -> None:
             )
             row("  95% of their changes", 1000 * np.percentile(times, 95), "ms", most=1000)
 
-    names = iter(range(10**6))
+    names = itertools.count()
     searches = {
         lesson.slug: medians(lambda lesson=lesson: find_sample(lesson, str(next(names))))[0]
         for lesson in LESSONS

@@ -70,10 +70,8 @@ def right_guess(step):
 
 
 def reach(state, experiment):
-    """As the card does, when the student's changes have led to this."""
-    state = state.commit(experiment)
-    is_met = state.step.is_met(Results(state.experiment))
-    return course.met(state, state.place, state.experiment) if is_met else state
+    """As the card does, when the student's changes have led to this and it meets the goal."""
+    return course.met(state.commit(experiment), state.place, experiment)
 
 
 def finished(task, name, words="Because.", vary=lambda step: step.solution):

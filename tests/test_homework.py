@@ -98,7 +98,7 @@ def test_a_sample_of_counts_is_still_counts():
 def test_a_goal_that_a_sample_could_put_out_of_reach_keeps_the_lessons_own(fields):
     state = go(begin(set_homework(teachers_draft().changed(1, **fields).lesson), "Ada"), 0, 1)
     assert len(state.experiment.upload) == 60
-    assert reach(state, state.experiment.changed(degree=2)).record.is_met
+    assert state.step.is_met(Results(state.experiment.changed(degree=2)))
 
 
 def test_a_link_names_the_homework_and_a_reload_finds_the_step():

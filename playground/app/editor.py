@@ -137,7 +137,7 @@ def step(page: Page) -> None:
     def opened(now: State, chosen: str) -> State:
         return writing.at_step(now, at, chosen)
 
-    key = form.key("part")
+    key = form.key("part") + part  # the browser's Back changes it too
     page.session.watch("write_part", key, part, opened)
     st.segmented_control(
         text("write.part"),

@@ -76,11 +76,8 @@ class Card:
             say(text("write.preview"), "credit")
         else:
             self._navigation()
-        if (
-            state.homework
-            and not self.lesson.scope
-            and self.lesson.slug in state.homework.outline.slugs
-        ):
+        homework_slugs = state.homework.outline.slugs if state.homework else ()
+        if self.lesson.slug in homework_slugs and not self.lesson.scope:
             say(text("homework.apart"), "verdict")
         is_check = self.lesson.takeaway and step is self.lesson.steps[-1]
         if is_check:
@@ -99,13 +96,10 @@ class Card:
             self._verdict(step.answer, state.record.guess or ())
         self._task()
         self._written()
-        record = self.record
-        is_skipped, is_shown = (
-            step.answer and not record.final,
-            record.was_shown and not record.proof,
-        )
-        if state.is_in_homework and (is_skipped or (step.goal and is_shown)):
-            say(text("homework.skipped" if is_skipped else "homework.shown"), "verdict")
+        if state.is_in_homework and step.answer and not self.record.final:
+            say(text("homework.skipped"), "verdict")
+        elif state.is_in_homework and step.goal and self.record.was_shown and not self.record.proof:
+            say(text("homework.shown"), "verdict")
         quiet_button(text("lesson.restart"), "restart", "replay", self.does(course.restarted))
 
     def _navigation(self) -> None:

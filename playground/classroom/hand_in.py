@@ -71,12 +71,7 @@ def encode(work: HandIn) -> bytes:
 
 
 def decode(content: bytes) -> HandIn:
-    if len(content) > limits.HAND_IN_MEGABYTES * 2**20:
-        raise InputError.of("file_size", limit=limits.HAND_IN_MEGABYTES)
-    values = stored.loads(content, "project_damaged")
-    if stored.format_of(values) != FORMAT:
-        raise InputError.of("not_a_hand_in")
-    stored.check_version(values.get("version"), VERSION)
+    values = stored.file_values(content, FORMAT, VERSION, limits.HAND_IN_MEGABYTES, "not_a_hand_in")
 
     def part(name: str, rule: rules.Rule) -> Any:
         try:

@@ -103,7 +103,9 @@ def from_json(values: Any) -> tuple[Outline, Sources]:
 
 def encode(homework: Homework) -> bytes:
     content = {"format": FORMAT, "version": VERSION} | to_json(homework.outline, homework.sources)
-    return _within_limit(stored.dumps(content).encode())
+    if len(file := stored.dumps(content).encode()) > limits.HOMEWORK_MEGABYTES * 2**20:
+        raise InputError.of("homework_size", limit=limits.HOMEWORK_MEGABYTES)
+    return file
 
 
 def is_one(content: bytes) -> bool:
@@ -111,19 +113,10 @@ def is_one(content: bytes) -> bool:
 
 
 def read(content: bytes) -> tuple[Outline, Sources]:
-    values = stored.loads(_within_limit(content), "project_damaged")
-    if stored.format_of(values) != FORMAT:
-        raise InputError.of("stored_part", part="format")
-    stored.check_version(values.get("version"), VERSION)
-    return from_json(values)
+    megabytes = limits.HOMEWORK_MEGABYTES
+    return from_json(stored.file_values(content, FORMAT, VERSION, megabytes, "project_damaged"))
 
 
 def decode(content: bytes) -> Homework:
     outline, sources = read(content)
     return outline.homework(sources)
-
-
-def _within_limit(content: bytes) -> bytes:
-    if len(content) > limits.HOMEWORK_MEGABYTES * 2**20:
-        raise InputError.of("homework_size", limit=limits.HOMEWORK_MEGABYTES)
-    return content

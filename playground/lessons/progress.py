@@ -9,7 +9,7 @@ from playground.lessons.answers import Guess
 from playground.lessons.lesson import Lesson, Step
 
 VERSION = 1
-MOST_STEPS = 2_000
+MOST_STEPS = 10_000
 
 
 class Record(NamedTuple):

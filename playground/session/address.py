@@ -76,10 +76,8 @@ def _opened(state: State, query: Mapping[str, str]) -> State:
         return writing.previewed(state.go_to_lesson(lesson, step, experiment))
     state = writing.previewed(state) if lesson else state.leave_lesson()
     carried = {str(number): data for number, data in enumerate(_carried(state), start=1)}
-    upload, earlier = (
-        carried.get(query.get("data", ""), state.experiment.upload),
-        state.experiment.earlier,
-    )
+    upload = carried.get(query.get("data", ""), state.experiment.upload)
+    earlier = state.step.experiment.earlier if state.step else ()
     experiment = replace(experiment, upload=upload, earlier=earlier, pins_follow=bool(lesson))
     return state if state.recalling else state.commit(experiment)
 
@@ -94,9 +92,8 @@ def _surroundings(state: State, query: Mapping[str, str]) -> tuple[State, Lesson
     lessons = state.lessons_at_hand
     if "homework" in query:
         outline, current = Outline.from_query(query), state.homework
-        current = (
-            current if current and current.outline == outline else outline.homework({}, lessons)
-        )
+        if not (current and current.outline == outline):
+            current = outline.homework({}, lessons)
         state = replace(state, homework=current)
         if not (state.student and slug in outline.slugs):
             return replace(state, dialog="homework"), None

@@ -18,6 +18,8 @@ from playground.sharing import project, stored
 
 def opened_file(state: State, name: str, content: bytes) -> State:
     """A lesson, a homework or a hand-in."""
+    if not content.strip():
+        raise InputError.of("empty_file")
     if not stored.is_json_object(content):
         try:
             return with_lesson(state, own.read(name, content))

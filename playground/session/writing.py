@@ -17,7 +17,8 @@ def begun(state: State, draft: Draft | None = None) -> State:
     state = state.leave_lesson().updated(
         writing=state.writing or Writing(), dialog="", controls=None, presenter=False
     )
-    state = _remembering(state, draft, "") if draft else state
+    if draft or not state.draft:
+        state = _remembering(state, draft or Draft.blank(), "")
     return at_step(state, 0) if state.draft and state.draft.steps else _afresh(state)
 
 

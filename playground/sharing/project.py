@@ -32,12 +32,9 @@ def encode(experiment: Experiment) -> bytes:
 
 
 def decode(content: bytes) -> Experiment:
-    if len(content) > limits.PROJECT_MEGABYTES * 2**20:
-        raise InputError.of("file_size", limit=limits.PROJECT_MEGABYTES)
-    values = stored.loads(content, "project_damaged")
-    if stored.format_of(values) != FORMAT:
-        raise InputError.of("not_a_project")
-    stored.check_version(values.get("version"))
+    values = stored.file_values(
+        content, FORMAT, stored.VERSION, limits.PROJECT_MEGABYTES, "not_a_project"
+    )
     settings = stored.from_json(values.get("settings"))
     pins = stored.pins_from_json(values.get("pins"), settings)
     earlier = rules.checked(

@@ -75,8 +75,15 @@ def is_json_object(content: bytes) -> bool:
     return content.removeprefix(BOM_UTF8).lstrip().startswith(b"{")
 
 
-def format_of(values: Any) -> Any:
-    return values.get("format") if isinstance(values, dict) else None
+def file_values(content: bytes, name: str, version: int, megabytes: int, other: str) -> Any:
+    """Of a JSON file in this format. `other` is the fault if it is in another."""
+    if len(content) > megabytes * 2**20:
+        raise InputError.of("file_size", limit=megabytes)
+    values = loads(content, "project_damaged")
+    if not isinstance(values, dict) or values.get("format") != name:
+        raise InputError.of(other)
+    check_version(values.get("version"), version)
+    return values
 
 
 def claims_format(content: bytes, name: str) -> bool:

@@ -211,6 +211,12 @@ def test_a_faulty_field_is_kept_and_named_and_the_rest_is_previewed():
     assert Draft.from_source(state.draft.source).steps[1]["goal"] == ["recall >"]
 
 
+def test_typing_a_setting_changes_the_preview_and_leaves_the_box_alone():
+    before = writing.at_step(editing(), 1, "source")
+    state = writing.edited(before, lambda draft: draft.changed(1, settings={"l2": 3}), "source")
+    assert (state.settings.l2, state.tries) == (3, before.tries)
+
+
 def test_steps_move_and_every_change_can_be_undone():
     state = first = editing()
     for words in ("a", "ab", "abc"):

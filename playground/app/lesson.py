@@ -190,7 +190,8 @@ class Card:
             if step.hint and not record.is_met:
                 with st.popover(text("lesson.hint"), key=self.key("hint"), size="small"):
                     st.markdown(step.hint.filled(results))
-            if step.solution and not is_explained:
+            is_over = is_explained or (not step.explanation.words and step.is_met(results))
+            if step.solution and not is_over:
                 quiet_button(text("lesson.show_me"), "show_me", None, self.does(course.solved))
             elif (
                 not (step.answer or is_explained)

@@ -8,7 +8,6 @@ from typing import Any
 
 import streamlit as st
 
-from playground import limits
 from playground.app import visitor
 from playground.app.buttons import quiet_button
 from playground.app.render import Page, say, write
@@ -253,7 +252,7 @@ def _picture(form: Form) -> None:
 
 def _source(form: Form) -> None:
     def widget(name: str, value: str, key: str) -> None:
-        st.text_area(text(f"field.{name}"), value, "content", 10 * limits.LESSON_CHARACTERS, key)
+        st.text_area(text(f"field.{name}"), value, "content", key=key)
 
     say(text("write.source"))
     form.step_box(

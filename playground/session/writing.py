@@ -60,7 +60,7 @@ def edited(state: State, change: Callable[[Draft], Draft], field: str) -> State:
     if not (before and (lesson := draft.preview)):
         return state
     if lesson.steps[state.lesson_step].experiment != before.experiment:
-        return at_step(state, state.lesson_step, part)
+        return replace(at_step(state, state.lesson_step, part), tries=state.tries)
     state = replace(state, lesson=lesson)
     return state if part == "question" else previewed(state)
 

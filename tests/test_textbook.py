@@ -1,5 +1,7 @@
 """The board's version, the general one and the speed-ups all give the same numbers."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -59,6 +61,21 @@ def test_the_fast_objective_equals_the_plain_one_in_any_order(loss, outputs, hid
     for name in dice.choice(["cost", "gradient", "hessian"], 20):
         theta += dice.choice([0, 0.1])
         assert getattr(fast, name)(theta) == pytest.approx(getattr(plain, name)(theta), abs=1e-7)
+
+
+def test_a_network_on_very_many_rows_works_in_blocks_and_gives_the_same():
+    random, sizes = np.random.default_rng(0), (2, *[16] * 6, 1)
+    X = Network.with_intercept(random.normal(size=(speedups.MANY_ROWS + 77, 2)))
+    y, theta = X[:, 1:2] > 0, Network(sizes).random_start(np.random.RandomState(0))
+    found, peaks = [], []
+    for kind in (Network, FastNetwork):
+        J = Objective(kind(sizes, "tanh"), CrossEntropy(), X, y)
+        tracemalloc.start()
+        found.append([J.cost(theta), *J.gradient(theta), *J.forward(theta)[0][-1][-1]])
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert found[1] == pytest.approx(found[0], abs=1e-12)
+    assert peaks[1] < peaks[0] / 3
 
 
 @given(seeds, st.booleans())

@@ -18,6 +18,8 @@ from playground.learn.penalties import Penalty
 from playground.learn.sparsity import proximal_newton, steepest
 
 BLOCK = 4096  # rows of X that stay in the processor's cache at once
+HIDDEN_BLOCK = 1024  # the same with all their hidden units
+MANY_ROWS = 50_000
 _UPPER = np.triu(np.ones((MEMORY, MEMORY)))
 
 
@@ -54,17 +56,33 @@ class FastNetwork(Network):
         X[..., 1:] = a
         return X
 
+    def _row_blocks(self, X: Array) -> list[slice]:
+        """None unless every row's hidden units would be too much to hold at once."""
+        starts = range(0, len(X), HIDDEN_BLOCK) if not self.is_linear and len(X) > MANY_ROWS else ()
+        return [slice(start, start + HIDDEN_BLOCK) for start in starts]
+
     # With one layer and few rows, unpacking θ into a list would cost as much as the arithmetic.
+    # With very many rows, `forward` keeps only the first and last layers' inputs, and `backward`
+    # works the others out again.
 
     def forward(self, theta: Array, X: Array) -> tuple[list[Array], Array]:
         if self.is_linear and theta.ndim == 1:
             return [X], (theta.reshape(self.sizes[1], -1) @ X.T).T
+        if blocks := self._row_blocks(X):
+            last = np.concatenate([self.forward(theta, X[rows])[0][-1] for rows in blocks], axis=-2)
+            return [X, last], self.layer_scores(last, self.layers(theta)[-1])
         return super().forward(theta, X)
 
     def backward(self, theta: Array, inputs: list[Array], dz: Array) -> Array:
         if self.is_linear:
             return layer_gradient(inputs[0], dz).T.ravel()
-        return super().backward(theta, inputs, dz)
+        if not (blocks := self._row_blocks(X := inputs[0])):
+            return super().backward(theta, inputs, dz)
+        delta = np.zeros(self.size)
+        for rows in blocks:
+            share = len(dz[rows]) / len(X)
+            delta += share * self.backward(theta, self.forward(theta, X[rows])[0], dz[rows])
+        return delta
 
 
 class FastObjective(Objective):

@@ -16,6 +16,7 @@ from scipy.io import savemat
 from playground import Dataset, InputError, read_dataset, train
 from playground.data.readers.columns import choose
 from playground.data.readers.files import read_grid
+from playground.data.readers.grid import collect
 from playground.data.readers.table import Table
 from playground.experiment.results import Results
 from playground.learn.features import polynomial
@@ -90,6 +91,21 @@ def test_the_other_samples():
     assert train(read_dataset(INPUTS / "code-9999.csv"), degree=2).outcome == "converged"
     thousands = read_dataset(INPUTS / "dots-for-thousands.csv", decimal=",")
     assert train(thousands).theta * [1, 1000, 1] == pytest.approx(A, abs=1e-5)
+
+
+def test_rows_that_grow_longer_keep_their_cells_and_none_is_held_twice():
+    rows = [
+        [f" {at} ", "a long cell, of over fifteen bytes"] + ["x"] * (at // 500)
+        for at in range(6000)
+    ]
+    cells, _, counts = collect(rows)
+    assert cells.tolist() == [[row[0].strip(), *row[1:]] + [""] * (13 - len(row)) for row in rows]
+    assert counts.tolist() == [*map(len, rows)]
+    tracemalloc.start()
+    cells = collect([["1"] * 50] * 20_000)[0]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.3 * cells.nbytes
 
 
 def test_a_far_off_cell_takes_little_memory():

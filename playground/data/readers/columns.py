@@ -167,11 +167,14 @@ def _levels(roles: Roles, column: Column, account: Account) -> Categories:
 def _inputs(
     found: dict[Column, Any], roles: Roles, account: Account
 ) -> tuple[Array, dict[str, Any]]:
-    """The kept rows as points, and what `Dataset` needs to know of them."""
+    """The kept rows as points, and what `Dataset` needs to know of them.
+
+    `found` is emptied on the way, so that a large table is not held twice.
+    """
     names: list[str] = []
     columns, categories, against = [], [], []
-    for column, values in found.items():
-        if isinstance(values, Categories):
+    for column in [*found]:
+        if isinstance(values := found.pop(column), Categories):
             codes = values.codes[account.kept]
             first, *others = _in_order(values, codes, column, roles)
             levels = tuple(str(values.names[place]) for place in (first, *others))

@@ -30,25 +30,27 @@ class Grid:
 
 
 def collect(rows: Iterable[list[str]]) -> tuple[Array, Array, Array]:
-    """Gather rows a few at a time, so that few cells are ever Python objects at once."""
-    pieces, numbers, counts = [], [], []
+    """Gather rows a few at a time into a grid that grows in place, so no cell is held twice."""
+    grid, numbers, counts, width = np.empty((0, 0), dtype=TEXT), [], [], 0
     filled = ((number, row) for number, row in enumerate(rows, start=1) if "".join(row).strip())
-    width = 0
     while chunk := list(islice(filled, 500)):
+        lengths = np.array([len(row) for _, row in chunk])
         numbers += [number for number, _ in chunk]
-        counts += [len(row) for _, row in chunk]
-        width = max(width, *counts[-len(chunk) :])
+        counts += lengths.tolist()
+        width = max(width, int(lengths.max()))
         check_size(len(numbers), width)
+        if width > grid.shape[1]:  # with room to spare, or ever longer rows would each copy it all
+            narrow, grid = grid, np.empty((len(grid), max(width, grid.shape[1] * 5 // 4)), TEXT)
+            grid[:, : narrow.shape[1]] = narrow
+            del narrow
+        grid.resize((len(numbers), grid.shape[1]), refcheck=False)
         cells = np.array(list(chain.from_iterable(row for _, row in chunk)), dtype=TEXT)
-        pieces.append(np.strings.strip(cells))
-    grid = np.empty((len(counts), width), dtype=TEXT)
-    written = np.arange(width) < np.array(counts, dtype=int)[:, None]
-    for start, piece in zip(range(0, len(counts), 500), pieces, strict=True):
-        if written[start : start + 500].all():
-            grid[start : start + 500] = piece.reshape(-1, width)
+        written = np.arange(grid.shape[1]) < lengths[:, None]
+        if written.all():
+            grid[-len(chunk) :] = np.strings.strip(cells).reshape(written.shape)
         else:
-            grid[start : start + 500][written[start : start + 500]] = piece
-    return grid, np.array(numbers), np.array(counts)
+            grid[-len(chunk) :][written] = np.strings.strip(cells)
+    return grid[:, :width], np.array(numbers), np.array(counts)
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 import platform
 import time
 from functools import cache
@@ -20,6 +21,8 @@ _tidied = time.monotonic()
 @cache
 def prepare() -> None:
     threadpool_limits(1)  # on small matrices, BLAS threads only burn the class's shared CPU
+    # That reaches only what is loaded. SciPy and scikit-learn come later, and read these.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     gc.freeze()  # the libraries' objects never die; spare the collector from walking them
     if _GLIBC:  # each rerun is a new thread, and each thread's own heap would hoard freed memory
         _GLIBC.mallopt(_M_ARENA_MAX, 1)

@@ -4,7 +4,10 @@ Also relied on, and tested elsewhere: the rerun on reconnecting (a reload and a 
 nothing), uploads kept off the disk (test_uploading.py), and the address under /~/+/ (hosting).
 """
 
+import os
 import re
+import subprocess
+import sys
 
 from playwright.sync_api import expect
 
@@ -125,3 +128,14 @@ def test_an_uploaded_file_is_dropped_once_it_has_been_read(visit, tmp_path):
         expect(app.widget("held")).to_have_text("1")
         expect(app.settle().press("use_data").widget("held")).to_have_text("0")
         app.page.close()
+
+
+def test_libraries_that_load_late_get_one_thread_too():
+    code = (
+        "from playground.app import memory; memory.prepare()\n"
+        "import sklearn.linear_model, threadpoolctl\n"
+        "print({pool['num_threads'] for pool in threadpoolctl.threadpool_info()})"
+    )
+    clean = {name: value for name, value in os.environ.items() if "_THREADS" not in name}
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=clean, text=True)
+    assert said == "{1}\n"

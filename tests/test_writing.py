@@ -15,7 +15,9 @@ from playground.data.drawing import Drawing
 from playground.experiment.changes import Experiment, opening
 from playground.experiment.results import Results
 from playground.lessons import edits, facts, files, own, review
+from playground.lessons.answers import Line
 from playground.lessons.drafts import Draft
+from playground.lessons.prose import SILENT
 from playground.scene.build import build_scene
 from playground.session import address, course, homework, staging, writing
 from playground.session.session import Session
@@ -278,6 +280,30 @@ def test_the_author_is_told_whether_the_task_works(fields, words):
         "solution" in fields
     )
     assert words in next(review.of_task(step, Results(step.experiment))).words
+
+
+@settings(max_examples=25)
+@given(experiments())
+def test_any_number_and_any_guess_can_be_asked_of_any_run(experiment):
+    results = Results(experiment)
+    quick = [name for name in facts.FACTS if not re.match("race|duel|coverage|slope_w", name)]
+    assert not any(re.search("nan|inf", facts.in_words(name, results)) for name in quick)
+    assert Line(Line.BOUNDARY, 1, SILENT).judge((1, 2, 3, 4), results).comparison
+
+
+@pytest.mark.parametrize(
+    "changes", [{"dataset": "tumors", "degree": 2}, {"dataset": "rings", "terms": ["x1x1", "x2x2"]}]
+)
+def test_three_weights_are_not_always_a_line(changes):
+    assert Line(Line.BOUNDARY, 1, SILENT).places(Results(Experiment(opening(changes)))) == ()
+
+
+@pytest.mark.parametrize("changes", [{"threshold": 0.2}, {"model": "linear"}])
+def test_the_true_line_is_the_boundary_on_the_plot(changes):
+    results = Results(Experiment(opening({"dataset": "blobs"} | changes)))
+    places = np.reshape(Line(Line.BOUNDARY, 1, SILENT).places(results), (2, 2))
+    h = results.run.predict_proba(places)[:, 1]
+    assert h == pytest.approx([results.settings.threshold] * 2)
 
 
 def use(lesson):

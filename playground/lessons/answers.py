@@ -13,6 +13,7 @@ import numpy as np
 from playground import limits
 from playground.errors import InputError, brief
 from playground.experiment.results import Results
+from playground.learn.features import is_plain
 from playground.lessons.prose import Prose, Quantity, quantity
 from playground.text import text
 from playground.text.numbers import number, numbers, typed_number
@@ -141,8 +142,18 @@ class Line(Estimate):
     clicks = 2
     BOUNDARY = tuple(quantity(f"theta{j}") for j in range(3))
 
+    def true_values(self, start: Results) -> tuple[float, ...]:
+        """Where they give 0. Empty unless the boundary is a line on a plot of two inputs."""
+        run, theta = start.run, super().true_values(start)
+        if not (run and theta and start.sample.inputs == len(run.features.terms) == 2):
+            return ()
+        level = run.level(start.settings.threshold)
+        return (theta[0] - level, *theta[1:]) if is_plain(run.features.terms) else ()
+
     def judge(self, guess: Guess, start: Results) -> Verdict:
-        if not (guess and (theta := self.true_values(start))):
+        if not (theta := self.true_values(start)):
+            return Verdict(False, text("lesson.no_line"))
+        if not guess:
             return Verdict(False, text("lesson.true_line"))
         scores = theta[0] + np.reshape(guess, (2, 2)) @ theta[1:]
         is_right = np.abs(scores).max() <= self.within * np.linalg.norm(theta[1:])

@@ -20,7 +20,7 @@ Review = Callable[[Step, Results], Iterator[Text]]  # of a step and the run with
 def of_question(step: Step, start: Results) -> Iterator[Text]:
     if isinstance(step.answer, Estimate):
         truth, is_line = step.answer.true_values(start), isinstance(step.answer, Line)
-        if not truth or (is_line and not (start.run and start.run.theta.shape == (3,))):
+        if not truth:
             yield Text(text("review.no_line" if is_line else "review.no_truth"), "verdict")
         elif not is_line:
             yield Text(text("review.truth", truth=", ".join(number(each, 3) for each in truth)))

@@ -77,7 +77,7 @@ async function exchange() {
   });
   if (data !== keeper.data) return;
   const editions = Object.values(later.items).map(([edition]) => edition);
-  const offer = JSON.stringify([data.visit, later.steps, editions]);
+  const offer = JSON.stringify([data.visit, data.isWaiting, later.steps, editions]);
   const hasNews = editions.length || Object.keys(later.steps).length;
   if (offer !== offered && (hasNews || data.isWaiting)) setTriggerValue("events", later);
   offered = offer;

@@ -98,6 +98,7 @@ def test_a_strangers_lesson_has_no_picture_or_diagram_and_the_servers_own_may(
         ("a = " + "[" * 5000, "nested too deeply"),
         ("[[data]]\ninputs = ['a']\nclasses = ['n', 'y']\nrows = '''1,0\n2'''", r"data\[1\].rows"),
         ("[[data]]\ninputs = ['a']\nclasses = ['n', 'y']\nrows = 'nan,0'", r"data\[1\].rows"),
+        ("[[data]]\ninputs = ['a']\nclasses = ['n', 'y']\nrows = '# none'", r"data\[1\].rows"),
     ],
     ids=lambda words: words[:24],
 )
@@ -125,6 +126,14 @@ def test_a_lessons_plot_and_numbers_are_at_the_same_threshold():
     assert staging.extras(state, results).threshold == 0.05
     unseen = writing.to_playground(editing()).change(threshold=0.05)
     assert writing.added(unseen).settings.threshold == 0.5
+
+
+@pytest.mark.parametrize(("before", "is_shown"), [("", False), ("before = {}", True)])
+def test_the_baseline_waits_for_the_guess_as_the_model_does(before, is_shown):
+    lesson = lesson_with(f"question = 'Q'\nguess = 'number'\ntruth = '1'\nwithin = 0\n{before}")
+    state = State().go_to_lesson(lesson)
+    assert bool(Results(staging.experiment(state)).baseline) == is_shown
+    assert Results(staging.experiment(course.commit(state, state.place, ()))).baseline
 
 
 def test_a_step_that_is_only_read_is_done_once_it_is_seen():

@@ -1,6 +1,5 @@
 """The data that a lesson's file carries: a project file's upload, with its numbers as rows."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -22,10 +21,12 @@ def _table(fields: Fields) -> Dataset:
     wholes = ["successes", "trials"] if fields.read("counts", rules.flag, False) else ["class"]
 
     def dataset(rows: Any) -> Dataset | None:
+        lines = rules.words(rows).split("\n")
+        if not any(line.partition("#")[0].strip() for line in lines):  # NumPy would only warn
+            raise InputError.of("field_missing")
         try:
-            with warnings.catch_warnings(action="error"):
-                columns = np.loadtxt(rules.words(rows).split("\n"), delimiter=",", ndmin=2).T
-        except (ValueError, UserWarning) as fault:
+            columns = np.loadtxt(lines, delimiter=",", ndmin=2).T
+        except ValueError as fault:
             raise InputError.of("lesson_rows", fault=brief(fault, 90)) from None
         last = (
             [int(each) if each.is_integer() else each for each in column]

@@ -20,7 +20,9 @@ def experiment(state: State) -> Experiment:
     if not (state.step and state.is_hidden):
         return state.experiment
     shown = state.step.before or state.step.experiment
-    return replace(shown, settings=shown.settings.updated({"view": ""}), pins=())
+    baseline = shown.settings.baseline and bool(state.step.before)  # it marks its mistakes
+    settings = shown.settings.updated({"view": "", "baseline": baseline})
+    return replace(shown, settings=settings, pins=())
 
 
 def start_of(state: State, results: Results) -> Results:

@@ -109,10 +109,7 @@ def _chosen(outlines: dict[Outline, int]) -> Outline | None:
     if len(outlines) < 2:
         return next(iter(outlines), None)
     labels = {
-        f"{at}. "
-        + text(
-            "marks.homework_files", title=each.title or brief(", ".join(each.slugs)), count=count
-        ): each
+        f"{at}. " + text("marks.homework_files", title=each.label, count=count): each
         for at, (each, count) in enumerate(outlines.items(), start=1)
     }
     return labels[st.selectbox(text("marks.which"), [*labels])]

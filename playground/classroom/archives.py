@@ -26,8 +26,9 @@ class Unpacker:
 
     def files(self, given: Iterable[File], depth: int = 0) -> Iterator[File]:
         for name, content in given:
-            is_zip = isinstance(content, bytes) and name.lower().endswith(".zip")
-            if not (is_zip and isinstance(content, bytes) and depth < _DEPTH):
+            if not (
+                isinstance(content, bytes) and name.lower().endswith(".zip") and depth < _DEPTH
+            ):
                 yield name, content
                 continue
             try:

@@ -41,6 +41,11 @@ class Outline(NamedTuple):
         return cls.checked(query.get("title", ""), query["homework"].split("~"), own_samples)
 
     @property
+    def label(self) -> str:
+        """For where its lessons, and so their titles, may not be at hand."""
+        return self.title or brief(", ".join(self.slugs))
+
+    @property
     def query(self) -> dict[str, str]:
         query = {"homework": "~".join(self.slugs), "own_samples": "true" * self.own_samples}
         return {name: value for name, value in (query | {"title": self.title}).items() if value}

@@ -37,7 +37,8 @@ def folded(name: str) -> str:
 
 
 def candidates(name: str) -> list[int]:
-    numbers = (int(digest(f"{folded(name)}/{attempt}"), 16) for attempt in range(ATTEMPTS))
+    name = folded(name)
+    numbers = (int(digest(f"{name}/{attempt}"), 16) for attempt in range(ATTEMPTS))
     return [SEED_SPACING * (1 + number % (SEEDS // SEED_SPACING - 1)) for number in numbers]
 
 

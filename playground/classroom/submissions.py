@@ -11,7 +11,7 @@ from playground.classroom.archives import Unpacker
 from playground.classroom.hand_in import HandIn
 from playground.classroom.homework import Homework, Outline
 from playground.classroom.samples import folded
-from playground.errors import InputError, brief
+from playground.errors import InputError
 from playground.sharing import stored
 from playground.text import text
 from playground.training.loop import Progress
@@ -80,8 +80,7 @@ class Submissions:
         for each in sorted(self.found, key=lambda each: each.work.saved, reverse=True):
             work, student = each.work, (folded(each.work.name), each.work.student)
             if work.outline != outline:
-                title = work.outline.title or brief(", ".join(work.outline.slugs))
-                others.append(LeftOut(each.file, text("marks.foreign", title=title)))
+                others.append(LeftOut(each.file, text("marks.foreign", title=work.outline.label)))
             elif kept := latest.get(student):
                 key = "marks.copy" if work.steps == kept.work.steps else "marks.earlier"
                 others.append(LeftOut(each.file, text(key, file=kept.file)))

@@ -1,8 +1,9 @@
 """How much the playground takes on. docs/limits.md lists these for users."""
 
+SERVER_MEGABYTES = 690  # as the smallest host allows, unless PLAYGROUND_MEGABYTES says otherwise
 FILE_MEGABYTES = 20
 UNPACKED_MEGABYTES = 200
-PROJECT_MEGABYTES = 64  # a project carries an uploaded table, written out in full
+PROJECT_MEGABYTES = 64  # a project carries uploaded tables
 ROWS = 200_000
 COLUMNS = 1_000
 CELLS = 10_500_000  # as many as a text file of the largest size can hold

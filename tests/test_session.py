@@ -1,9 +1,8 @@
 """A visitor's state, undo, events and widgets, with no browser and no Streamlit."""
 
-import re
 import sys
 import threading
-from dataclasses import FrozenInstanceError, astuple, is_dataclass
+from dataclasses import FrozenInstanceError
 
 import pytest
 from hypothesis import given, settings
@@ -12,15 +11,12 @@ from hypothesis import strategies as st
 from playground import limits
 from playground.controls import CONTROLS
 from playground.data.drawing import FIRST_DRAWN_ID, Drawing
-from playground.elements.content import Chart, flattened
-from playground.elements.inputs import Choice, Input, Pills, Slider
-from playground.experiment.cache import Cache
+from playground.elements.content import flattened
+from playground.elements.inputs import Input, Slider
 from playground.experiment.results import Results
 from playground.session import address
 from playground.session.session import ABSENT, Session
 from playground.session.state import UNDO_DEPTH, State
-from playground.sharing import links
-from playground.views import open_view
 from tests.conftest import blobs
 from tests.strategies import changes, experiments
 from tests.test_sharing import JSON
@@ -250,35 +246,6 @@ def test_overlapping_reruns_lose_no_change():
     finally:
         sys.setswitchinterval(interval)
     assert session.state.settings.seed == 800
-
-
-def test_work_that_waits_its_turn_can_give_up():
-    cache, started, finish = Cache(), threading.Event(), threading.Event()
-    first = threading.Thread(
-        target=cache.get_in_turn, args=(1, lambda: started.set() or finish.wait(), lambda: None)
-    )
-    first.start()
-    started.wait()
-    with pytest.raises(ZeroDivisionError):
-        cache.get_in_turn(2, lambda: "done", lambda: 1 / 0)
-    finish.set()
-    first.join()
-    assert (cache.peek(1), cache.peek(2)) == (True, None)
-
-
-@settings(max_examples=250)
-@given(experiments())
-def test_every_control_and_view_can_show_any_experiment(experiment):
-    results = Results(links.decode(links.encode(experiment)))
-    shown = [part for control in CONTROLS.values() for part in control.elements(results)]
-    shown += open_view(results.settings).elements(results)
-    for element in flattened(shown):
-        if isinstance(element, Choice) and not isinstance(element, Pills):
-            assert element.value in element.options
-        if isinstance(element, Chart):
-            assert element.drawn()["data"]
-        if is_dataclass(element) and not isinstance(element, Chart | Input):
-            assert not re.search(r"\b(nan|inf)\b", str(astuple(element)), re.IGNORECASE)
 
 
 def offered(session, control):

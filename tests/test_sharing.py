@@ -123,7 +123,7 @@ def test_a_faulty_link_names_its_fault(query, cause):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b'{"format": "logistic-playground", "version": 2}', "newer playground"),
+        (b'{"format": "logistic-playground", "version": 3}', "newer playground"),
         (b"[]", "not a Logistic"),
         (b'{"format": "logistic-pl', "cut off"),
         (b"[" * 100_000, "not JSON"),

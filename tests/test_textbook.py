@@ -18,7 +18,7 @@ from playground.learn.losses import CrossEntropy
 from playground.learn.network import Network
 from playground.learn.objective import Objective
 from playground.scene.build import build_scene
-from playground.training import speedups
+from playground.training import blocks, speedups
 from playground.training.speedups import FastFeatures, FastNetwork, FastObjective
 from tests.conftest import blobs
 from tests.test_derivatives import LOSSES, problem
@@ -51,7 +51,7 @@ def test_theta_may_be_updated_in_place(kind):
 @pytest.mark.parametrize(("loss", "outputs"), LOSSES)
 @pytest.mark.parametrize("hidden", [(), (3, 2)])
 def test_the_fast_objective_equals_the_plain_one_in_any_order(loss, outputs, hidden, monkeypatch):
-    monkeypatch.setattr(speedups, "BLOCK", 4)
+    monkeypatch.setattr(blocks.row_blocks, "__defaults__", (4,))
     plain, theta = problem(0, loss, outputs, hidden)
     network = FastNetwork(plain.network.sizes, "tanh")
     fast, dice = (

@@ -20,9 +20,18 @@ function once(parent, create) {
   return mounted.get(parent);
 }
 
+const app = document.querySelector('[data-testid="stApp"]');
+const isRunning = () => app.dataset.testScriptState !== "notRunning";
+let runningSince = isRunning() ? performance.now() : Infinity;
+new MutationObserver(() => {
+  runningSince = isRunning() ? Math.min(runningSince, performance.now()) : Infinity;
+}).observe(app, { attributeFilter: ["data-test-script-state"] });
+
 const page = {
   // Only a component outside the stage's fragment can interrupt work that is under way.
   send: (batch, isUrgent) => triggers[isUrgent ? "code" : "stage"]("events", batch),
+
+  isHeldUp: () => performance.now() - runningSince > 300,
 
   // page.css lays the open view over the room that the stage leaves for it.
   onRoom(box) {
@@ -113,8 +122,7 @@ addEventListener(
     if (!key || !event.isTrusted || event.timeStamp - typedAt > 3000) return;
     event.stopPropagation();
     const timer = setInterval(() => {
-      if (document.querySelector('[data-testid="stApp"]').dataset.testScriptState !== "notRunning")
-        return;
+      if (isRunning()) return;
       clearInterval(timer);
       document.querySelector(`.${key} button`)?.click();
     }, 300);

@@ -28,7 +28,7 @@ def _component(name: str) -> Any:
 @cache
 def _script() -> bytes:
     return "\n".join(
-        [stage.script(), *map(_read, ("component.js", "course.js", "kept.js"))]
+        [stage.script(), *map(_read, ("component.js", "course.js", "backup.js", "kept.js"))]
     ).encode()
 
 
@@ -68,6 +68,10 @@ def keeper(session: Session) -> None:
             item = {"version": kept.VERSION, "name": name, "edition": edition, "words": words}
             _component("item")(key=f"kept-{name}", data=item)
     _mount("keeper", "keeper", data, session.hear)
+
+
+def backup(session: Session) -> None:
+    _mount("backup", "backup_copy", session.to_back_up(), session.hear_backup)
 
 
 def slider(shown: Slider, state: State) -> None:

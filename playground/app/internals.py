@@ -4,19 +4,47 @@ tests/browser/test_internals.py has a test for each, and streamlit.css, loader.j
 component.js hold the same for their languages.
 """
 
+import asyncio
+import inspect
+import time
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from functools import wraps
+from http import HTTPStatus
+from typing import Any, TypeVar
 
 import streamlit as st
+from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 F = TypeVar("F", bound=Callable[..., object])
+UPLOAD_SECONDS = 300  # that a file waits for room
+ROOM_TO_READ = 100  # megabytes that files leave free, or none of them could be read
 
 
-def keep_uploads_in_memory(megabytes: int) -> None:
-    """Starlette would otherwise pass any upload over 1 MB through a temporary file."""
-    MultiPartParser.spool_max_size = megabytes * 2**20
+def receive_uploads(most_megabytes: int, free_megabytes: Callable[[], float]) -> None:
+    """In memory, and only once there is room; until then a file waits in its browser.
+
+    Starlette would pass any upload over 1 MB through a temporary file, and take all at once.
+    """
+    MultiPartParser.spool_max_size = most_megabytes * 2**20
+    parse, arriving = inspect.unwrap(MultiPartParser.parse), list[float]()
+
+    @wraps(parse)
+    async def parse_in_turn(parser: MultiPartParser) -> Any:
+        need = 2e-6 * int(parser.headers.get("content-length", most_megabytes * 2**20))
+        give_up = time.monotonic() + UPLOAD_SECONDS
+        while need > 1 and free_megabytes() < need + sum(arriving) + ROOM_TO_READ:
+            if time.monotonic() > give_up:
+                raise HTTPException(HTTPStatus.INSUFFICIENT_STORAGE)
+            await asyncio.sleep(0.5)
+        arriving.append(need)
+        try:
+            return await parse(parser)
+        finally:
+            arriving.remove(need)
+
+    MultiPartParser.parse = parse_in_turn  # type: ignore[method-assign,assignment]
 
 
 def drop_uploaded_files() -> None:

@@ -1,7 +1,7 @@
 // What the browser keeps for the course: progress in local storage, and larger things in IndexedDB.
 // Each has an edition, and each side takes those of the other's that are later.
 
-/* global COMPONENTS, dropDrafts, showStep */ // from the scripts to which this is appended
+/* global COMPONENTS, backupFor, dropDrafts, showStep */ // from the scripts to which this is appended
 
 const PROGRESS = "logistic-playground-progress";
 const ASK_AGAIN_MILLISECONDS = 2000;
@@ -76,9 +76,10 @@ async function exchange() {
         result?.[0] > edition && (later.items[name] = result);
   });
   if (data !== keeper.data) return;
+  later.backup = backupFor(data.visit);
   const editions = Object.values(later.items).map(([edition]) => edition);
   const offer = JSON.stringify([data.visit, data.isWaiting, later.steps, editions]);
-  const hasNews = editions.length || Object.keys(later.steps).length;
+  const hasNews = editions.length || Object.keys(later.steps).length || later.backup;
   if (offer !== offered && (hasNews || data.isWaiting)) setTriggerValue("events", later);
   offered = offer;
   // Streamlit can drop a report that a click follows closely.

@@ -12,9 +12,10 @@ from playground.app.render import say, write
 from playground.classroom import report
 from playground.classroom.homework import Outline
 from playground.classroom.marking import Mark, Marker
-from playground.classroom.submissions import LeftOut, Submission, Submissions
+from playground.classroom.submissions import LeftOut, Submission, Submissions, megabytes_to_read
 from playground.elements.content import ProseTable
 from playground.errors import InputError, brief
+from playground.hosting.memory import BUDGET
 from playground.text import language, text
 
 MOST_LISTED = 500
@@ -37,7 +38,7 @@ class Marking:
             self.marks,
             progress_bar("marking", text("marks.working")),
         )
-        marker.progress = lambda _: progress(len(marks) / len(counted))
+        marker.progress = lambda share: progress(min(share, 0) or len(marks) / len(counted))
         for at in range(len(marks), len(counted)):
             marker.progress(0)
             marks[at : at + 1] = [marker.mark(counted[at])]  # an overtaken rerun may add it too
@@ -59,7 +60,9 @@ def dialog() -> None:
     given = [file.file_id for file in files], language.get()
     if files and (not marking or marking.files != given):
         progress = progress_bar("unpacking", text("upload.reading"))
-        submissions = Submissions.read(((file.name, file.getvalue()) for file in files), progress)
+        named = [(file.name, file.getvalue()) for file in files]
+        with BUDGET.turn(megabytes_to_read(named), progress):
+            submissions = Submissions.read(named, progress)
         progress(1)
         marking = st.session_state["marking"] = Marking(given, submissions)
     if not marking:

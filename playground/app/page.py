@@ -7,20 +7,23 @@ from pathlib import Path
 import streamlit as st
 
 from playground.app import (
+    backup,
     components,
     editor,
     free_play,
     homework,
     internals,
     lesson,
-    memory,
+    process,
     stage,
+    updates,
     view,
     visitor,
 )
 from playground.app.buttons import quiet_button, sets
-from playground.app.render import Page, say
+from playground.app.render import Page, refusals, say
 from playground.controls import CONTROLS
+from playground.hosting import priority
 from playground.session import staging
 from playground.session.homework import is_sample_due
 from playground.session.state import State
@@ -51,15 +54,17 @@ def _style(is_large: bool) -> str:
     return f"<style>{''.join(sheets)}{_LARGE * is_large}</style>"
 
 
+@priority.answering()
 def main() -> None:
-    memory.prepare()
+    updates.load_any()
+    process.prepare()
     session = visitor.current()
     visitor.collect(session)
     # A whole page may mount the stage anew, so it needs its scene. The stage then asks again.
     state = session.apply(lambda now: now.updated(asking=None, is_page_due=False))
     st.set_page_config(text("page.title"), _FOLDER / "icon.svg", layout="wide")
     st.html(_style(state.presenter))
-    with st.container(gap=None):
+    with st.container(gap=None), refusals("sample"):
         if is_sample_due(state):
             state = homework.find_due_sample(session, state)
     is_bare = state.shown_controls is None and state.presenter
@@ -83,6 +88,7 @@ def main() -> None:
         keeping = st.container(key="keeping")
     with theatre:
         stage.send_code(session)
+        backup.exchange()  # first, so that it holds every edit that the stage hears is done
         page = stage.show()
         beside = st.container(key="beside", gap="xsmall")
     state, is_free = page.state, page.state.shown_controls is None
@@ -94,7 +100,7 @@ def main() -> None:
     with header:
         _header(page, has_controls=is_free and is_bare)
     if form and state.writing and state.lesson:
-        with form:
+        with form, refusals("form"):
             editor.step(page)
     if state.message and not state.is_hidden:  # a question shows it beside its answer
         with notices:
@@ -106,14 +112,14 @@ def main() -> None:
         with side:
             free_play.side(page)
     elif card:
-        with side:
+        with side, refusals("card"):
             card.show()
     elif state.controls:
         with side:
             _chosen_controls(page, state.controls)
     if state.is_settled:  # only now: what a stopped rerun sent last may never have left
         session.apply(lambda now: now.address_written(state.revision))
-    with beside:
+    with beside, refusals("beside"):
         if card and staging.has_derivation(state):
             card.derivation()
         else:
@@ -129,12 +135,12 @@ def _dialog(name: str) -> None:
     if name:
         module, width = _DIALOGS[name]
         opened = st.dialog(text(f"page.{name}"), width=width, on_dismiss=sets(dialog=""))
-        opened(import_module(f"playground.app.{module}").dialog)()
+        opened(refusals("dialog")(import_module(f"playground.app.{module}").dialog))()
     else:
         st.session_state.pop("reading", None)  # all that the upload dialog had read
         st.session_state.pop("unsaved", None)
         internals.drop_uploaded_files()
-        memory.tidy_now_and_then()
+        process.tidy_now_and_then()
 
 
 def _chosen_controls(page: Page, names: tuple[str, ...]) -> None:

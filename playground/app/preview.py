@@ -6,16 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from playground import limits
 from playground.app.render import not_markdown, say
-from playground.data.readers.labels import Categories
-from playground.data.readers.roles import Choices, Roles
-from playground.data.readers.table import Column, Table
+from playground.data.readers.inspection import Card, Classes, Inspection
+from playground.data.readers.roles import Choices
 from playground.errors import brief
 from playground.text import text
 
-SHOWN_ROWS, CARDS = 4, 36
-LISTED_CLASSES = 200
+CARDS = 36
 ROLES = ("input", "label", "trials", "failures", "unused")
 
 
@@ -43,40 +40,33 @@ def pick(
 
 
 class Preview:
-    """`change` takes new choices, and `latest` remembers slow results. `name` keeps keys apart."""
+    """`change` takes new choices. `name` keeps keys apart."""
 
     def __init__(
-        self,
-        table: Table,
-        choices: Choices,
-        change: Callable[..., None],
-        latest: Callable[..., Any],
-        name: str,
+        self, found: Inspection, choices: Choices, change: Callable[..., None], name: str
     ) -> None:
-        self.table, self.choices, self.change, self.latest = table, choices, change, latest
+        self.found, self.cards, self.choices, self.change = found, found.cards, choices, change
         self.name = f"{name}-{hash((choices.sheet, choices.header, choices.decimal))}"
-        self.roles = Roles(table, choices)
+        self.label = next(card for card in self.cards if card.role == "label")
+        self.inputs = [card.name for card in self.cards if card.role == "input"]
 
     def show(self) -> None:
-        columns, roles = self.table.columns, self.roles
-        if not (roles.trials or roles.failures):
+        if self.found.classes:
             with st.container(horizontal=True):
-                self._classes()
+                self._classes(self.found.classes)
         with st.container(horizontal=True, vertical_alignment="center"):
-            say(text("upload.columns", count=f"{len(columns):,}"), "heading")
+            say(text("upload.columns", count=f"{len(self.cards):,}"), "heading")
             for name, inputs in (("no_inputs", ()), ("proposed", None)):
                 on_click = partial(self.change, inputs=inputs)
                 st.button(text(f"upload.{name}"), name, on_click=on_click, size="small")
             first = self._first_card()
         with st.container(horizontal=True, key="cards", gap="xsmall"):
-            for number, column in enumerate(columns[first : first + CARDS], start=first):
-                with st.container(
-                    width=142, gap="xxsmall", key=f"card_{self._role(column)}_{number}"
-                ):
-                    self._card(column, number)
+            for number, card in enumerate(self.cards[first : first + CARDS], start=first):
+                with st.container(width=142, gap="xxsmall", key=f"card_{card.role}_{number}"):
+                    self._card(card, number)
 
     def _first_card(self) -> int:
-        count = len(self.table.columns)
+        count = len(self.cards)
         if count <= CARDS:
             return 0
         return st.selectbox(
@@ -88,69 +78,45 @@ class Preview:
             width=130,
         )
 
-    def _role(self, column: Column) -> str:
-        roles = self.roles
-        single = {roles.label: "label", roles.trials: "trials", roles.failures: "failures"}
-        return single.get(column, "input" if column in roles.inputs else "unused")
-
-    def _card(self, column: Column, number: int) -> None:
-        table, role, name = self.table, self._role(column), brief(column.name)
+    def _card(self, card: Card, number: int) -> None:
+        role, name = card.role, brief(card.name)
 
         def picker(
             what: str, options: Mapping[Any, str], value: Any, changed: Any, **more: Any
         ) -> None:
             key, label = f"{what}{number}-{self.name}", text(f"upload.{what}", name=name)
-            pick(
-                key,
-                label,
-                options,
-                value,
-                partial(changed, column),
-                label_visibility="collapsed",
-                **more,
-            )
+            changed = partial(changed, card)
+            pick(key, label, options, value, changed, label_visibility="collapsed", **more)
 
-        cells = table.body[table.rows[:SHOWN_ROWS], column.place].tolist()
         say(name, "heading")
-        say("\n".join(brief(" ".join(cell.split()), 17) or "·" for cell in cells), "cells")
+        say("\n".join(cell or "·" for cell in card.cells), "cells")
         options = {each: text(f"role.{each}") for each in ROLES}
         picker("role", options, role, self._give_role, disabled=role == "label")
-        is_category = self.roles.is_category(column)
         if role in ("input", "unused"):
             kinds = {False: text("role.number"), True: text("role.category")}
-            picker("type", kinds, is_category, self._give_type)
-        if role == "input" and is_category and column.distinct <= 2 * limits.LEVELS:
-            found = self._values(column)
-            places = found.in_order(found.without_strays(most=1))
-            chosen = self.roles.reference.get(column, found.names[places[0]] if places else None)
-            levels = {each: text("role.against", name=brief(each)) for each in found.names}
-            if (place := found.place_of(chosen)) is not None:
-                picker("reference", levels, found.names[place], self._give_reference)
-        say(text("upload.missing", count=f"{column.missing:,}"), "credit")
-        if role == "unused":
-            why = self.roles.unused.get(column) or self.roles.objection(column)
-            say(text("upload.why", why=why or text("unused.chosen")), "credit")
+            picker("type", kinds, card.is_category, self._give_type)
+        if card.levels:
+            levels = {each: text("role.against", name=brief(each)) for each in card.levels}
+            picker("reference", levels, card.reference, self._give_reference)
+        say(text("upload.missing", count=f"{card.missing:,}"), "credit")
+        if card.why_unused:
+            say(text("upload.why", why=card.why_unused), "credit")
 
-    def _values(self, column: Column, kept: tuple[Any, ...] = ()) -> Categories:
-        read = partial(Categories.read, self.table, column, kept, column != self.roles.label)
-        return self.latest(column, (self.table, kept, self.roles.label), read)
-
-    def _give_role(self, column: Column, role: str) -> None:
-        roles, choices = self.roles, self.choices
-        changes: dict[str, Any] = {"label": roles.label.name}
-        if role in ("input", "unused") or choices.inputs is not None:
-            chosen = {*roles.inputs, column} if role == "input" else set(roles.inputs) - {column}
-            changes["inputs"] = [each.name for each in self.table.columns if each in chosen]
-        if role in ("trials", "failures") or column in (roles.trials, roles.failures):
+    def _give_role(self, card: Card, role: str) -> None:
+        changes: dict[str, Any] = {"label": self.label.name}
+        if role in ("input", "unused") or self.choices.inputs is not None:
+            chosen = {*self.inputs, card.name} - ({card.name} if role != "input" else set())
+            changes["inputs"] = [each.name for each in self.cards if each.name in chosen]
+        if {role, card.role} & {"trials", "failures"}:
             changes |= {"trials": None, "failures": None}
         if role == "label":
             changes |= {"classes": None, "positive": None}
         if role not in ("input", "unused"):
-            changes[role] = column.name
+            changes[role] = card.name
         self.change(**changes)
 
-    def _give_type(self, column: Column, is_category: bool) -> None:
-        choices, name = self.choices, column.name
+    def _give_type(self, card: Card, is_category: bool) -> None:
+        choices, name = self.choices, card.name
         categorical, numeric = (
             [each for each in names if each != name] + [name] * is_wanted
             for names, is_wanted in (
@@ -158,27 +124,18 @@ class Preview:
                 (choices.numeric, not is_category),
             )
         )
-        reference = {each: level for each, level in choices.reference.items() if each != name}
+        others = {each: level for each, level in choices.reference.items() if each != name}
         # Its role stays as it is shown, whatever would now be proposed.
-        inputs = [each.name for each in self.roles.inputs]
-        self.change(categorical=categorical, numeric=numeric, reference=reference, inputs=inputs)
+        self.change(categorical=categorical, numeric=numeric, reference=others, inputs=self.inputs)
 
-    def _give_reference(self, column: Column, level: Any) -> None:
-        self.change(reference={**self.choices.reference, column.name: level})
+    def _give_reference(self, card: Card, level: Any) -> None:
+        self.change(reference={**self.choices.reference, card.name: level})
 
-    def _classes(self) -> None:
-        label, classes = self.roles.label, self.choices.classes
-        found = self._values(label, tuple(classes or ()))
-        if len(found.names) > LISTED_CLASSES:
-            return
-        counts = dict(zip(map(str, found.names), found.counts.tolist(), strict=True)) | found.blanks
-        places = found.without_strays() if classes is None else [*map(found.place_of, classes)]
-        order = [
-            str(found.names[at]) for at in found.in_order([at for at in places if at is not None])
-        ]
-        key = f"classes-{self.name}-{label.place}"
+    def _classes(self, classes: Classes) -> None:
+        counts, order = classes
+        key = f"classes-{self.name}-{self.cards.index(self.label)}"
         st.multiselect(
-            not_markdown(text("upload.classes", name=brief(label.name))),
+            not_markdown(text("upload.classes", name=brief(self.label.name))),
             sorted(counts, key=lambda name: name not in order),
             order,
             lambda name: f"{name} ({counts.get(name, 0):,})",
@@ -187,16 +144,11 @@ class Preview:
             on_change=lambda: self.change(classes=st.session_state[key], positive=None),
         )
         if len(order) == 2:
-            chosen = self.choices.positive if self.choices.positive in order else order[1]
-            options, key = (
-                {name: name for name in order},
-                f"positive-{self.name}-{hash(tuple(order))}",
-            )
             pick(
-                key,
+                f"positive-{self.name}-{hash(tuple(order))}",
                 text("upload.positive"),
-                options,
-                chosen,
+                {name: name for name in order},
+                self.choices.positive if self.choices.positive in order else order[1],
                 lambda name: self.change(positive=name),
                 width=220,
             )

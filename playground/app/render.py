@@ -1,7 +1,8 @@
 """Elements as Streamlit's widgets. Words may be users' own, so they never go in as Markdown."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,8 +39,10 @@ from playground.elements.inputs import (
 )
 from playground.elements.markup import markup
 from playground.experiment.results import Results
+from playground.hosting.memory import NoRoomError
 from playground.session.session import Session
 from playground.session.state import State
+from playground.text import text
 
 PLOT_CONFIG = {"showSendToCloud": False, "displaylogo": False, "displayModeBar": False}
 
@@ -50,6 +53,16 @@ def say(words: str, kind: TextKind = "note") -> None:
 
 def write(shown: Text | TextTable) -> None:
     st.html(markup(shown))
+
+
+@contextmanager
+def refusals(name: str) -> Iterator[None]:
+    """Work for which the server has no room leaves the reason in its place."""
+    try:
+        yield
+    except NoRoomError as fault:
+        say(str(fault), "fault")
+        st.button(text("action.try_again"), key=f"again-{name}", size="small")
 
 
 def not_markdown(words: str) -> str:

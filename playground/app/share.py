@@ -5,11 +5,13 @@ from collections.abc import Callable
 import streamlit as st
 
 from playground import limits
-from playground.app import internals, visitor
+from playground.app import files, internals, visitor
 from playground.app.downloads import download
+from playground.app.progress import progress_bar
 from playground.app.render import say
 from playground.controls import CONTROLS
 from playground.data.gallery import UPLOAD
+from playground.errors import InputError
 from playground.experiment.results import Results
 from playground.lessons import own
 from playground.session import address
@@ -23,16 +25,18 @@ def dialog() -> None:
     session = visitor.current()
     state = session.state
     results = session.results(state)
-    run = results.run
     _link(session, results)
     st.markdown(f"**{text('share.take_away')}**")
+    written = exports.megabytes(results.sample.data.points)
     with st.container(horizontal=True):
-        _download("project", "experiment.json", lambda: project.encode(results.experiment))
-        _download("points", "points.csv", lambda: exports.points_csv(results.sample))
-        if run:
+        _project(results)
+        _download("points", "points.csv", lambda: exports.points_csv(results.sample), 2 * written)
+        if run := session.cache.peek(results.experiment.key()):
             _download("history", "history.csv", lambda: exports.history_csv(run))
             _download("animation", "animation.html", lambda: offline.page(results))
-            _download("script", "experiment.py", lambda: exports.script(run, results.sample))
+            _download(
+                "script", "experiment.py", lambda: exports.script(run, results.sample), 5 * written
+            )
     say(text("share.picture"))
     file = st.file_uploader(
         text("share.open"),
@@ -41,7 +45,23 @@ def dialog() -> None:
         max_upload_size=limits.PROJECT_MEGABYTES,
     )
     if file:
-        visitor.attempt(session, lambda now: now.open_project(project.decode(file.getvalue())))
+        try:
+            progress = progress_bar("project", text("upload.reading"))
+            opened = files.opened(file.size, progress, project.decode, file.getvalue())
+        except InputError as fault:
+            say(str(fault), "fault")
+        else:
+            visitor.attempt(session, lambda now: now.open_project(opened))
+
+
+def _project(results: Results) -> None:
+    """Only one that can be opened again is offered."""
+    experiment = results.experiment
+    megabytes = results.cache.get(("project", experiment), lambda: project.megabytes(experiment))
+    if megabytes > limits.PROJECT_MEGABYTES:
+        say(text("share.project_too_large", limit=limits.PROJECT_MEGABYTES), "verdict")
+    else:
+        _download("project", "experiment.json", lambda: project.encode(experiment), 3 * megabytes)
 
 
 def _link(session: Session, results: Results) -> None:
@@ -86,5 +106,7 @@ def _for_students(session: Session, results: Results) -> State:
     return session.apply(lambda now: now.updated(for_students=chosen)).updated(controls=chosen)
 
 
-def _download(name: str, file_name: str, content: Callable[[], bytes | str]) -> None:
-    download(text(f"share.{name}"), name, file_name, content)
+def _download(
+    name: str, file_name: str, content: Callable[[], bytes | str], megabytes: float = 0
+) -> None:
+    download(text(f"share.{name}"), name, file_name, content, megabytes)

@@ -1,5 +1,6 @@
 """Puts the visitor's experiment on the stage, and keeps the address in step with it."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,8 @@ import streamlit as st
 from playground.app import components, internals, visitor
 from playground.app.progress import progress_bar
 from playground.app.render import Page
+from playground.hosting import priority
+from playground.hosting.memory import NoRoomError
 from playground.scene.packing import framed
 from playground.session import staging
 from playground.session.session import Session
@@ -19,6 +22,7 @@ def send_code(session: Session) -> None:
 
 
 @internals.fragment_that_reconnects  # as a fragment, it alone reruns during a drag
+@priority.answering()
 def show() -> Page:
     session = visitor.current()
     state, draft = session.state, None
@@ -30,7 +34,11 @@ def show() -> Page:
             st.query_params.from_dict(query)
     results = session.results(state)
     results.progress = progress_bar("stage", is_hidden=bool(state.asking))
-    header, scene = session.picture(state, results)
+    try:
+        header, scene = session.picture(state, results)
+    except NoRoomError as fault:
+        results = replace(results, refusal=str(fault))
+        header, scene = session.picture(state, results)
     results.progress(1)
     header |= {"draft": draft, "layout": "page", "room": staging.room(state, results)}
     components.scene(framed(header, scene), partial(_receive, session))

@@ -17,7 +17,10 @@ from playground.text import language
 
 def current() -> Session:
     """Fragments run apart from the page, so each sets the language here."""
-    if "session" not in st.session_state:
+    # One from before new code was loaded is of another class, and is restored like a lost one.
+    if not isinstance(st.session_state.get("session"), Session):
+        for key in st.session_state:
+            del st.session_state[key]
         state = address.arrive(st.query_params.to_dict(), st.context.locale or "")
         st.session_state["session"] = Session(state)
     session: Session = st.session_state["session"]

@@ -87,3 +87,11 @@ class Submissions:
             else:
                 latest[student] = each
         return [latest[student] for student in sorted(latest)], sorted(others)
+
+
+def megabytes_to_read(files: Iterable[tuple[str, bytes]]) -> float:
+    """A hand-in takes up to three times its file's size, and packs to a tenth in a zip."""
+    size = sum(
+        len(content) * (10 if name.lower().endswith(".zip") else 1) for name, content in files
+    )
+    return 3 * min(1e-6 * size, limits.MARKED_MEGABYTES)

@@ -17,7 +17,6 @@ class Cache:
         self._results: OrderedDict[Hashable, Any] = OrderedDict()
         self._used: set[Hashable] = set()
         self._lock = threading.Lock()
-        self._slow_job = threading.Lock()
 
     def copy(self) -> "Cache":
         """For passing work, which should use what is here and push none of it out."""
@@ -44,18 +43,6 @@ class Cache:
                 while len(self._results) > self.SIZE:
                     self._results.popitem(last=False)
         return result
-
-    def get_in_turn(
-        self, key: Hashable, compute: Callable[[], T], waiting: Callable[[], None]
-    ) -> T:
-        """For work that cannot be interrupted: one at a time. `waiting` may raise, to give up."""
-        while not self._slow_job.acquire(timeout=0.05):
-            waiting()
-        try:
-            waiting()
-            return self.get(key, compute)
-        finally:
-            self._slow_job.release()
 
     def prune(self) -> None:
         """Before each picture: keep only what the last one used."""

@@ -1,6 +1,7 @@
 """The runs behind one picture, each computed when first needed and then remembered."""
 
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,11 +9,14 @@ import numpy as np
 from playground.data import gallery
 from playground.data.drawing import OUTLIER_ID, Drawing
 from playground.errors import InputError
+from playground.experiment import needs
 from playground.experiment import sample as samples
 from playground.experiment.cache import Cache
 from playground.experiment.changes import Experiment
 from playground.experiment.remedy import Remedy, find_remedy, may_have_remedy
 from playground.experiment.sample import Sample
+from playground.hosting import workers
+from playground.hosting.memory import BUDGET
 from playground.learn import Array
 from playground.text import language
 from playground.training import reference
@@ -21,6 +25,8 @@ from playground.training.fitting import fit
 from playground.training.loop import Progress
 from playground.training.run import Run
 from playground.training.settings import CLOSED_FORM, Settings
+
+CHECKER = workers.Kind("checker", megabytes=170, seconds=15)
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,7 @@ class Results:
     cache: Cache = field(default_factory=Cache)
     progress: Progress = lambda _: None
     rest: int | None = None  # the step at which the stage is paused, if not the last
+    refusal: str = ""  # why nothing is fitted for now, though the experiment may be sound
 
     @classmethod
     def of_run(cls, run: Run) -> "Results":
@@ -58,10 +65,21 @@ class Results:
 
     def train(self, settings: Settings, budget: float = PAGE_BUDGET) -> Run:
         sample = self.sample_of(settings)
-        return fit(settings, sample.data, sample.is_test, budget, self.progress)
+        with BUDGET.turn(needs.to_fit(settings, sample.data), self.progress):
+            return fit(settings, sample.data, sample.is_test, budget, self.progress)
+
+    def turn(self) -> AbstractContextManager[None]:
+        """For all that a picture or a view works out."""
+        each = [0.0]
+        for settings in () if self.refusal else (self.settings, *self.experiment.pins):
+            with suppress(InputError):
+                each.append(needs.to_fit(settings, self.sample_of(settings).data))
+        return BUDGET.turn(max(each), self.progress)
 
     def try_run(self, settings: Settings) -> tuple[Run | None, str]:
         """The run, or the words that say what it lacks."""
+        if self.refusal:
+            return None, self.refusal
         try:
             return self.cache.get(self.experiment.key(settings), lambda: self.train(settings)), ""
         except InputError as fault:
@@ -167,14 +185,26 @@ class Results:
             return []
         if not search:
             return self.cache.peek(key)
-        return self.cache.get(
-            key, lambda: list(filter(None, [find_remedy(run, among, self.progress)]))
-        )
+
+        def found() -> list[Remedy]:
+            with BUDGET.turn(needs.to_mend(run.settings, run.data), self.progress):
+                return list(filter(None, [find_remedy(run, among, self.progress)]))
+
+        return self.cache.get(key, found)
 
     def check(self, run: Run) -> reference.Check:
-        return self.cache.get_in_turn(
-            ("reference", run), lambda: reference.check(run), lambda: self.progress(0)
-        )
+        def checked() -> reference.Check:
+            megabytes = needs.to_check(run.settings, run.data)
+            try:  # without what the run has worked out since, which need not travel
+                return workers.call(
+                    CHECKER, megabytes, self.progress, reference.check, replace(run)
+                )
+            except workers.TooSlowError:
+                return reference.Check("too_slow")
+            except workers.CrashedError:
+                return reference.Check("crashed")
+
+        return self.cache.get(("reference", run), checked)
 
     @property
     def finished_check(self) -> reference.Check | None:

@@ -136,6 +136,16 @@ def movable_inputs(terms: Sequence[Term], inputs: int) -> Array:
     return movable
 
 
+def origin_for(points: Array, terms: Sequence[Term]) -> Array:
+    """Powers of a number far from 0, such as a year, are all but copies of each other.
+
+    So they are taken about the mean instead, where that is the same model.
+    """
+    if not movable_inputs(terms, points.shape[1]).all():
+        return np.zeros(points.shape[1])
+    return points[0] + (points - points[0]).sum(axis=0) / len(points)  # exact for a constant
+
+
 @dataclass(frozen=True, eq=False)
 class Features:
     """X = (terms(points − origin) − mean) / spread, with all three taken from training points."""
@@ -154,17 +164,10 @@ class Features:
     def fit(
         cls, points: Array, terms: tuple[Term, ...], scale: bool, recentre: bool = False
     ) -> tuple["Features", Array]:
-        """The transform, and the X that it gives for these points.
-
-        Powers of a number far from 0, such as a year, are all but copies of each other.
-        `recentre` takes the powers about the mean instead, where that is the same model.
-        """
+        """The transform, and the X that it gives for these points."""
         m, inputs = points.shape
-        origin = np.zeros(inputs)
-        if scale and recentre and movable_inputs(terms, inputs).all():
-            origin = points[0] + (points - points[0]).sum(axis=0) / m  # exact for a constant
-            points = points - origin
-        X = cls.expand(points, terms)
+        origin = origin_for(points, terms) if scale and recentre else np.zeros(inputs)
+        X = cls.expand(points - origin if origin.any() else points, terms)
         mean, spread = np.zeros(X.shape[1]), np.ones(X.shape[1])
         if scale:
             columns = X[:, 1:]
@@ -202,6 +205,10 @@ class Features:
     def plain(self, points: Array) -> Array:
         """1 and the terms, unscaled."""
         return self.expand(points, self.terms)
+
+    @property
+    def unscaled(self) -> "Features":
+        return type(self)(self.terms, 0 * self.origin, 0 * self.mean, np.ones_like(self.spread))
 
     def are_undefined(self, points: Array) -> Array:
         """For each point: does a formula have no value there?"""

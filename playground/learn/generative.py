@@ -21,11 +21,13 @@ def class_moments(features: Array, labels: Array, shape: str) -> tuple[Array, Ar
     means = np.array([group.mean(axis=0) for group in groups])
     centred = [group - mean for group, mean in zip(groups, means, strict=True)]
     covariances = np.array([group.T @ group / len(group) for group in centred])
+    return priors, means, shaped(covariances, priors, shape)
+
+
+def shaped(covariances: Array, priors: Array, shape: str) -> Array:
     if shape == "shared":
-        covariances[:] = np.tensordot(priors, covariances, axes=1)
-    if shape == "diagonal":
-        covariances *= np.eye(features.shape[1])
-    return priors, means, covariances
+        return np.array([np.tensordot(priors, covariances, axes=1)] * len(priors))
+    return covariances * np.eye(covariances.shape[1]) if shape == "diagonal" else covariances
 
 
 def principal_axes(covariance: Array) -> Array:
@@ -45,16 +47,19 @@ class Gaussians:
     @classmethod
     def fit(cls, features: Array, labels: Array, shape: str) -> "Gaussians":
         """Expects standardised features."""
-        priors, means, covariances = class_moments(features, labels, shape)
+        return cls.of(*class_moments(features, labels, "full"), shape)
+
+    @classmethod
+    def of(cls, priors: Array, means: Array, covariances: Array, shape: str) -> "Gaussians":
         # Work only in the directions in which the data varies. A column that is a sum of
         # others then changes nothing, wherever it stands.
-        total = features.T @ features / len(features)
+        total = np.tensordot(priors, covariances, axes=1) + (means.T * priors) @ means
         variances, axes = np.linalg.eigh(
             np.diag(total.diagonal()) if shape == "diagonal" else total
         )
         varies = variances > 1e-12
         whiten = axes[:, varies] / np.sqrt(variances[varies])
-        widths, turns = np.linalg.eigh(whiten.T @ covariances @ whiten)
+        widths, turns = np.linalg.eigh(whiten.T @ shaped(covariances, priors, shape) @ whiten)
         widths = np.maximum(widths, MIN_VARIANCE)
         roots = whiten @ turns / np.sqrt(widths)[:, None, :]
         return cls(means, roots, np.log(priors) - np.log(widths).sum(axis=1) / 2)

@@ -8,6 +8,7 @@ from playground import limits
 from playground.classroom.homework import Outline
 from playground.controls import CONTROLS
 from playground.data.dataset import Dataset
+from playground.data.gallery import UPLOAD
 from playground.errors import InputError, brief
 from playground.lessons import own
 from playground.lessons.files import find_lesson
@@ -47,6 +48,7 @@ def open_link(state: State, query: Mapping[str, str]) -> State:
         state = state.updated(chosen_language=query["lang"])
     language.set(state.language)
     is_kept = query.keys() & {"homework", "write"} or own.is_slug(query.get("lesson", ""))
+    is_kept = is_kept or query.get("dataset") == UPLOAD
     try:
         is_early = is_kept and not state.has_heard
         state = state.updated(awaiting=query) if is_early else _opened(state, query)

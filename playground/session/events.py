@@ -176,6 +176,8 @@ def _remedy(state: State, event: Event, cache: Cache) -> State:
 
 
 def _recall(state: State, event: Event, _: Cache) -> State:
+    if not state.recalling:  # the tab's backup has brought it already
+        return state
     state = state.updated(recalling=None)
     if event["query"] is None:
         return state.updated(message=text("error.draft_gone"))

@@ -14,7 +14,7 @@ from playground.lessons import own
 from playground.lessons.drafts import Draft
 from playground.lessons.lesson import Lesson
 from playground.lessons.progress import merged
-from playground.session import address, homework, writing
+from playground.session import homework, writing
 from playground.session.state import State
 from playground.sharing import stored
 
@@ -66,7 +66,7 @@ class Kept:
         return dict(self._items)
 
     def heard(self, state: State, reply: Any) -> State:
-        """With whatever the browser has that is newer, and on to any address that waited for it."""
+        """With whatever the browser has that is newer."""
         if not (isinstance(reply, dict) and isinstance(reply.get("items"), dict)):
             return state
         before = state
@@ -83,7 +83,7 @@ class Kept:
             state = writing.at_step(state, at) if state.draft else writing.ended(state)
         if state.record.written != before.record.written:  # so that its box is filled anew
             state = replace(state, tries=state.tries + 1)
-        return address.resumed(state)
+        return state
 
 
 def _taken(state: State, name: str, words: str) -> State:

@@ -9,6 +9,7 @@ import secrets
 import threading
 import zlib
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -21,14 +22,16 @@ from playground.elements.inputs import Input, Slider
 from playground.errors import InputError
 from playground.experiment.cache import Cache
 from playground.experiment.results import Results
+from playground.hosting.memory import NoRoomError
 from playground.scene.advice import advice
 from playground.scene.build import build_scene
 from playground.scene.packing import pack
 from playground.scene.parts import Json
 from playground.session import events, staging, sweeps
-from playground.session.address import address_of
+from playground.session.address import address_of, resumed
+from playground.session.backup import Backup
 from playground.session.kept import Item, Kept
-from playground.session.state import State
+from playground.session.state import OwnWork, State
 from playground.text import language
 
 Transition = Callable[[State], State]
@@ -51,6 +54,7 @@ class Session:
         self._sliders: dict[str, Slider] = {}
         self._scene: tuple[tuple[Any, ...] | None, bytes] = (None, b"")
         self._kept = Kept()
+        self.backup = Backup()
         self.handed_in: HandIn | None = None  # as last downloaded
         self.cache = Cache()
         self.name = secrets.token_hex(4)  # by which a browser notices that it has a new session
@@ -67,7 +71,7 @@ class Session:
             language.set(self._state.language)
             try:
                 self._state = transition(self._state)
-            except InputError as fault:
+            except (InputError, NoRoomError) as fault:
                 self._state = self._state.updated(message=str(fault))
             return self._state
 
@@ -90,7 +94,31 @@ class Session:
             return self._state, self._kept.items(self._state)
 
     def hear(self, reply: Any) -> State:
-        return self.apply(lambda state: self._kept.heard(state, reply))
+        def heard(state: State) -> State:
+            state = self._kept.heard(state, reply)
+            self.backup.hear(reply)
+            return state if self.backup.arriving else resumed(state)
+
+        return self.apply(heard)
+
+    def hear_backup(self, reply: Any) -> None:
+        with self._lock:
+            self.backup.hear(reply)
+
+    def to_back_up(self) -> Json:
+        with self._lock:
+            return self.backup.message(self._state) | {"visit": self.name}
+
+    def restore(self, work: OwnWork) -> State:
+        backup = self.backup
+        return self.apply(
+            lambda now: backup.restored(resumed(now), work) if backup.arriving else now
+        )
+
+    def give_up_restoring(self, why: str) -> State:
+        with self._lock:
+            self.backup.give_up()
+            return self.apply(lambda now: resumed(now).updated(message=why))
 
     def results(self, state: State) -> Results:
         return Results(staging.experiment(state), self.cache, rest=state.playhead.rest)
@@ -152,7 +180,8 @@ class Session:
         question = state.asking if state.asking and state.asking.scene == name else None
         sweep, contents, body = question and question.sweep, None, b"" if question else scene
         if sweep and (slider := self._sliders.get(sweep.slider)):
-            contents, body = sweeps.answer(sweep, slider, state, results)
+            with results.turn():
+                contents, body = sweeps.answer(sweep, slider, state, results)
         header = {
             "scene": name,
             "sweep": contents,
@@ -177,18 +206,23 @@ class Session:
         is_usual = staging.extras(state, results).threshold == 0.5
         if not (results.run and state.is_settled and is_usual):
             return None
-        found = results.remedy(state.adjustable, search)
+        try:
+            found = results.remedy(state.adjustable, search)
+        except NoRoomError:  # advice can be done without
+            return None
         return "due" if found is None else advice(results.run, found[0]) if found else None
 
     def _packed(self, state: State, results: Results) -> bytes:
         known, scene = self._scene
         if known is None or known[0] != results.experiment:
             self.cache.prune()
-        extras, is_held = staging.extras(state, results), state.held is not None
-        step = state.playhead.rest if is_held else state.playhead.start
-        key = (results.experiment, state.language, state.held, extras, step)
-        if key != known:
-            held = np.array(state.held) if is_held else None
-            scene = pack(build_scene(results, extras, held, is_still=is_held, first=step))
-            self._scene = key, scene
+        with nullcontext() if self.cache.peek(results.experiment.key()) else results.turn():
+            extras, is_held = staging.extras(state, results), state.held is not None
+            step = state.playhead.rest if is_held else state.playhead.start
+            key = (results.experiment, state.language, state.held, extras, step, results.refusal)
+            if key != known:
+                held = np.array(state.held) if is_held else None
+                with results.turn():
+                    scene = pack(build_scene(results, extras, held, is_still=is_held, first=step))
+                self._scene = key, scene
         return scene

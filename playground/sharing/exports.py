@@ -2,15 +2,16 @@
 
 import csv
 import io
-import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from playground.experiment.sample import Sample
+from playground.learn import Array
 from playground.scene.names import weight_names
 from playground.text import text
+from playground.training.blocks import row_blocks
 from playground.training.run import Run
 
 
@@ -21,19 +22,28 @@ def as_text(cell: str) -> str:
 
 
 def csv_file(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
-    file = io.StringIO()
+    content = io.BytesIO()
+    # Without the mark, Excel garbles Chinese names.
+    file = io.TextIOWrapper(content, "utf-8-sig", newline="")
     writer = csv.writer(file)
     writer.writerow(map(as_text, header))
     writer.writerows(rows)
-    return file.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Chinese names
+    file.flush()
+    return content.getvalue()
+
+
+def megabytes(points: Array) -> float:
+    """Of these numbers written out, going by a few rows."""
+    few = points[:: len(points) // 50 + 1]
+    return 1e-6 * len(repr(few.tolist())) * len(points) / max(len(few), 1)
 
 
 def points_csv(sample: Sample) -> bytes:
     names = [as_text(name) for name in sample.class_names]
-    rows = zip(sample.data.points.tolist(), sample.slots, sample.is_test, strict=True)
+    rows = zip(sample.data.points, sample.slots, sample.is_test, strict=True)
     return csv_file(
         [*sample.input_names, "class", "split"],
-        ([*point, names[slot], "test" if is_test else "train"] for point, slot, is_test in rows),
+        ([*point.tolist(), names[k], "test" if is_test else "train"] for point, k, is_test in rows),
     )
 
 
@@ -42,8 +52,8 @@ def history_csv(run: Run) -> bytes:
     names, weights = [], np.empty((len(steps), 0))
     if run.has_weights:
         names, weights = weight_names(run), run.weights_at(steps)
-    rows = zip(steps.tolist(), np.column_stack([run.costs, weights]).tolist(), strict=True)
-    return csv_file(["step", "J", *names], ([step, *row] for step, row in rows))
+    rows = zip(steps.tolist(), np.column_stack([run.costs, weights]), strict=True)
+    return csv_file(["step", "J", *names], ([step, *row.tolist()] for step, row in rows))
 
 
 def script(run: Run, sample: Sample) -> str:
@@ -56,19 +66,22 @@ def script(run: Run, sample: Sample) -> str:
         f'"""{text("share.script_note")}"""\n\nimport playground\n\n'
         f"INPUTS = {list(sample.input_names)!r}\nCLASSES = {names!r}\n"
         f"CATEGORIES = {[*map(tuple, run.data.categories)]!r}\n"
-        f"POINTS = {_literal(run.data.points[training].tolist())}\n"
-        f"LABELS = {_literal(run.data.y[training].tolist())}\n\n"
+        f"POINTS = {_literal(run.data.points, training)}\n"
+        f"LABELS = {_literal(run.data.y, training)}\n\n"
         "data = playground.Dataset(POINTS, LABELS, input_names=INPUTS, categories=CATEGORIES)\n"
         f"run = playground.train(\n    data,\n{options})\n"
         f"print(run.outcome, run.costs[-1])\n{shown}"
     )
 
 
-def _literal(numbers: list[Any]) -> str:
-    items = [repr(item) for item in numbers]
-    per_line = max(1, 94 // (max(map(len, items)) + 2))
-    lines = (", ".join(items[at : at + per_line]) + "," for at in range(0, len(items), per_line))
-    return "[\n" + textwrap.indent("\n".join(lines), "    ") + "\n]"
+def _literal(values: Array, is_kept: Array) -> str:
+    blocks = []
+    for rows in row_blocks(len(values)):
+        items = [repr(item) for item in values[rows][is_kept[rows]].tolist()]
+        per_line = max(1, 94 // (max(map(len, items), default=0) + 2))
+        lines = (", ".join(items[at : at + per_line]) for at in range(0, len(items), per_line))
+        blocks.append("".join(f"    {line},\n" for line in lines))
+    return "".join(["[\n", *blocks, "]"])
 
 
 def _options(run: Run) -> dict[str, Any]:

@@ -21,7 +21,7 @@ BASE = Settings(**json.loads((Path(__file__).parent / "version1.json").read_text
 def check_version(version: Any, ours: int = VERSION) -> None:
     if type(version) is int and version > ours:
         raise InputError.of("newer_version", version=brief(version), ours=ours)
-    if type(version) is not int or version != ours:
+    if type(version) is not int or version < 1:
         raise InputError.of("version", version=brief(version))
 
 

@@ -13,11 +13,10 @@ export class Channel {
   }
 
   // `merge` may fold the event into the last one, if that is still waiting. Returns its number.
-  send(event, merge = () => false) {
+  send(event, merge = () => false, isUrgent = URGENT.includes(event.type)) {
     const last = this.queue.at(-1);
     if (last?.number > this.sent && merge(last)) return last.number;
     this.queue.push({ ...event, number: ++this.count });
-    const isUrgent = URGENT.includes(event.type);
     if (isUrgent || this.queue.length === 1) this.flush(isUrgent);
     return this.count;
   }

@@ -236,7 +236,7 @@ export class Editor {
         points: { ...waiting.points, ...event.points },
         handles: { ...waiting.handles, ...event.handles },
       });
-    const number = this.channel.send(event, merge);
+    const number = this.channel.send(event, merge, !stroke.reported && this.channel.isHeldUp());
     for (const key of stroke.changed.keys()) this.ink.get(key).event = number;
     stroke.changed.clear();
     stroke.reported = true;

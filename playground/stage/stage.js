@@ -25,14 +25,15 @@ const channel = new Channel();
 const sweep = new Sweep(channel);
 
 // Puts a stage in the element. Without a `page` around it, nothing can be edited. That has
-// `send(batch, isUrgent)` for events, `onRoom(box)` for the place that is left free beside the
-// plot, `onTheme(isDark)`, and `onWords(html)` for the open view's words while a slider is held.
+// `send(batch, isUrgent)` for events, `isHeldUp()` by long work, `onRoom(box)` for the place that
+// is left free beside the plot, `onTheme(isDark)`, and `onWords(html)` for the open view's words while a slider is held.
 export function mount(element, page) {
   const stage = (sweep.stage = new Stage(element.attachShadow({ mode: "open" }), page));
   channel.deliver = (batch, isUrgent) => {
     stage.markBusy();
     page.send(batch, isUrgent);
   };
+  channel.isHeldUp = () => page.isHeldUp();
   return { show: (header, body) => stage.show(header, body), dispose: () => stage.dispose() };
 }
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -20,9 +20,11 @@ from playground.learn.features import (
     Sine,
     Term,
     is_useful,
+    origin_for,
     polynomial,
 )
 from playground.text.numbers import number
+from playground.training import blocks
 from playground.training.speedups import FastFeatures
 from playground.training.terms import NAMED, has_typed, term_of
 
@@ -91,9 +93,29 @@ def check_defined(terms: Sequence[Term], points: Array, names: Sequence[str]) ->
 
 
 def design_matrix(
-    points: Array, terms: tuple[Term, ...], scale: bool, recentre: bool
+    points: Array,
+    terms: tuple[Term, ...],
+    scale: bool,
+    recentre: bool,
+    adjust: Callable[[Features, Array], Features] = lambda features, _: features,
 ) -> tuple[Features, Array]:
+    """`adjust` may change the features, in view of their own columns of X."""
     power = max((len(term.inputs) for term in terms if isinstance(term, Product)), default=1)
     if max(points.max(), -points.min()) > 1e140 ** (1 / power):  # squared, it must still fit
         raise InputError.of("overflow")
-    return FastFeatures.fit(np.asfortranarray(points), terms, scale, recentre)
+    points = np.asfortranarray(points)
+    if points.size + len(points) * len(terms) <= blocks.HELD_CELLS:
+        features, X = FastFeatures.fit(points, terms, scale, recentre)
+        return adjust(features, X), X
+    origin = origin_for(points, terms) if scale and recentre else np.zeros(points.shape[1])
+    shifted = points - origin if origin.any() else points
+    parts = [adjust(*FastFeatures.fit(shifted, few, scale)) for few in a_few_at_a_time(terms)]
+    del shifted
+    mean = np.concatenate([[0], *(part.mean[1:] for part in parts)])
+    spread = np.concatenate([[1], *(part.spread[1:] for part in parts)])
+    features = FastFeatures(terms, origin, mean, spread)
+    return features, blocks.for_many_passes(blocks.LazyDesign(features, points))
+
+
+def a_few_at_a_time(terms: tuple[Term, ...], count: int = 10) -> list[tuple[Term, ...]]:
+    return [terms[at : at + count] for at in range(0, len(terms), count)]

@@ -12,8 +12,9 @@ from playground.learn.features import Features
 from playground.learn.hypotheses import Sigmoid, against_first, softmax
 from playground.learn.losses import CrossEntropy, targets
 from playground.text import sentences, text
+from playground.training import blocks
 from playground.training.design import design_matrix
-from playground.training.speedups import FastObjective, root_in_blocks
+from playground.training.speedups import FastObjective
 
 if TYPE_CHECKING:
     from playground.training.run import Run
@@ -91,10 +92,10 @@ class Inference:
         features, X = design_matrix(points, run.features.terms, scale=True, recentre=True)
         varies = features.spread > 0
         # Columns that are clearly independent show it in XᵀX, which is far quicker than X's QR.
-        values = np.linalg.eigvalsh((X.T @ X)[varies][:, varies])
+        values = np.linalg.eigvalsh(blocks.square(X, np.ones(len(X)))[varies][:, varies])
         dependencies = []
         if values[0] <= 1e-10 * values[-1]:
-            found = inference.dependencies(root_in_blocks(X, np.ones(len(X))))
+            found = inference.dependencies(blocks.root(X, np.ones(len(X))))
             dependencies = [v for v in found if not v[~varies].any()]
         if dependencies or self._likelihood_obstacle:
             return _Design(features, dependencies, np.empty(0))

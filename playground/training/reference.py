@@ -26,6 +26,8 @@ Verdict = Literal[
     "differs",
     "no_model",
     "declined",
+    "too_slow",
+    "crashed",
 ]
 SAME_PROBABILITY = 1e-4
 PROGRAMME_CELLS = 300_000  # beyond this, the linear programme would take seconds
@@ -33,10 +35,17 @@ PROGRAMME_CELLS = 300_000  # beyond this, the linear programme would take second
 
 @dataclass(frozen=True)
 class Check:
+    """Without the data, so that a worker can send it back."""
+
     verdict: Verdict
     estimator: str = ""
-    run: Run | None = None  # scikit-learn's answer, as a one-frame run
+    answer: Array | Density | None = None
+    cost: float = 0.0
     gap: float = 0.0  # the largest difference in a training point's probability
+
+    def as_run(self, ours: Run) -> Run | None:
+        """scikit-learn's answer, as a one-frame run."""
+        return None if self.answer is None else _as_run(ours, self.answer, self.cost)
 
 
 def check(run: Run) -> Check:
@@ -49,13 +58,16 @@ def check(run: Run) -> Check:
         if twin is None:
             return Check("no_model")
         estimator, answer = twin
-        theirs = _as_run(run, answer)
-    if not np.isfinite(theirs.costs[-1]):
+        if isinstance(answer, np.ndarray):
+            cost = run.objective().cost(answer)
+        else:
+            cost = _as_run(run, answer, 0).mean_loss()
+    if not np.isfinite(cost):
         return Check("declined")
-    points = run.data.points[~run.is_test]
-    ours_h, their_h = (each.hypothesis(each.scores(points)) for each in (run, theirs))
-    gap = float(np.abs(ours_h - their_h).max())
-    return Check(_verdict(run, theirs, gap), type(estimator).__name__, theirs, gap)
+    theirs = _as_run(run, answer, cost)
+    ours_h, their_h = (each.hypothesis(each.scores(run.data.points)) for each in (run, theirs))
+    gap = float(np.abs(ours_h - their_h)[~run.is_test].max())
+    return Check(_verdict(run, theirs, gap), type(estimator).__name__, answer, cost, gap)
 
 
 def _verdict(run: Run, theirs: Run, gap: float) -> Verdict:
@@ -96,10 +108,10 @@ def _has_no_minimum(theirs: Run) -> bool:
     return False
 
 
-def _as_run(run: Run, answer: Array | Density) -> Run:
+def _as_run(run: Run, answer: Array | Density, cost: float) -> Run:
     # The start is ours, and so would be wrongly shown as its first step.
     run = replace(run, settings=run.settings.updated({"start": ()}), known_optimum=None)
     if isinstance(answer, np.ndarray):
-        return replace(run, history=History.of_one(answer, run.objective().cost(answer)))
-    theirs = replace(run, scorer=BayesRule(answer, (run.scorer.sizes[0], run.outputs)))
-    return replace(theirs, history=History.of_one(np.empty(0), theirs.mean_loss()))
+        return replace(run, history=History.of_one(answer, cost))
+    scorer = BayesRule(answer, (run.scorer.sizes[0], run.outputs))
+    return replace(run, scorer=scorer, history=History.of_one(np.empty(0), cost))

@@ -15,7 +15,7 @@ from playground.learn.hypotheses import Hypothesis, against_first
 from playground.learn.losses import Loss, targets
 from playground.learn.network import Network
 from playground.text import text
-from playground.training import diagnosis
+from playground.training import blocks, diagnosis
 from playground.training.design import check_defined
 from playground.training.inference import Inference
 from playground.training.loop import History
@@ -170,10 +170,16 @@ class Run:
 
     def raw_scores(self, X: Array, steps: Steps = -1) -> Array:
         """z for rows of the design matrix, one column per output."""
-        return self.scorer.scores(self.history.thetas[steps], X)
+        thetas = self.history.thetas[steps]
+        if not isinstance(X, blocks.LazyDesign):
+            return self.scorer.scores(thetas, X)
+        parts = [self.scorer.scores(thetas, X[rows]).mT for rows in blocks.row_blocks(len(X))]
+        return np.concatenate(parts, axis=-1).mT
 
     def checked(self, points: ArrayLike) -> Array:
         """Points at which the model can be asked."""
+        if points is self.data.points:
+            return self.data.points
         points = as_points(points, self.data.points.shape[1])
         check_defined(self.features.terms, points, self.data.input_names)
         return points
@@ -181,7 +187,8 @@ class Run:
     def scores(self, points: ArrayLike, steps: Steps = -1) -> Array:
         """z for points in the data's units: one column for two classes, else one per class."""
         with np.errstate(all="ignore"):  # far from the data, high powers may overflow
-            z = against_first(self.raw_scores(self.features(self.checked(points)), steps))
+            X = blocks.for_one_pass(self.features, self.checked(points))
+            z = against_first(self.raw_scores(X, steps))
         return z if np.isfinite(z).all() else np.nan_to_num(z, posinf=1e300, neginf=-1e300)
 
     @property
@@ -253,9 +260,9 @@ class Run:
         return self.data.without(self.is_test)
 
     def design(self, test: bool = False) -> tuple[Array, Array]:
-        """X and y of the training points or the test points."""
+        """X and y of the training points or the test points. With many rows, X is lazy."""
         points, labels = self.data.without(self.is_test != test)
-        return self.features(points), targets(labels, self.outputs)
+        return blocks.for_one_pass(self.features, points), targets(labels, self.outputs)
 
     def mean_loss(self, test: bool = False) -> float:
         """At the last step, with no penalty."""
@@ -270,4 +277,5 @@ class Run:
     def objective(self) -> FastObjective:
         """The J that was minimised."""
         X, y = self.design()
-        return FastObjective(self.network, self.loss, X, y, self.settings.penalties(len(X)))
+        penalties = self.settings.penalties(len(X))
+        return FastObjective(self.network, self.loss, blocks.for_many_passes(X), y, penalties)

@@ -6,6 +6,7 @@ from playground.learn import Array
 from playground.learn.objective import Objective
 from playground.learn.separation import separating_direction
 from playground.training import budget
+from playground.training.blocks import row_blocks
 from playground.training.conditioning import DEPENDENT
 
 TIE = 1e-11  # a margin this small, for a row and a direction of length 1, is on the boundary
@@ -17,7 +18,8 @@ def splits(objective: Objective, theta: Array) -> bool:
     margins = objective.loss.margins(z, objective.y).reshape(objective.m, -1)
     if margins.min() <= 0:
         return False
-    sizes = np.abs(inputs[-1]) @ np.abs(objective.network.layers(theta)[-1]).max(axis=0)
+    largest = np.abs(objective.network.layers(theta)[-1]).max(axis=0)
+    sizes = np.concatenate([np.abs(inputs[-1][rows]) @ largest for rows in row_blocks(objective.m)])
     return bool((margins.min(axis=1) > DEPENDENT * sizes).all())
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -11,15 +12,15 @@ from playground.learn import Array
 from playground.learn.features import Features, Product, Term
 from playground.learn.line_search import line_search
 from playground.learn.losses import Loss
-from playground.learn.network import Network, layer_gradient
+from playground.learn.network import ACTIVATIONS, Network, layer_gradient
 from playground.learn.objective import Objective
 from playground.learn.optimizers import MEMORY, Optimizer, Path, lbfgs, newton
 from playground.learn.penalties import Penalty
 from playground.learn.sparsity import proximal_newton, steepest
+from playground.training import blocks
+from playground.training.blocks import MANY_ROWS, LazyDesign, row_blocks
 
-BLOCK = 4096  # rows of X that stay in the processor's cache at once
-HIDDEN_BLOCK = 1024  # the same with all their hidden units
-MANY_ROWS = 50_000
+HIDDEN_BLOCK = 1024  # rows that stay in the processor's cache with all their hidden units
 _UPPER = np.triu(np.ones((MEMORY, MEMORY)))
 
 
@@ -56,30 +57,37 @@ class FastNetwork(Network):
         X[..., 1:] = a
         return X
 
-    def _row_blocks(self, X: Array) -> list[slice]:
-        """None unless every row's hidden units would be too much to hold at once."""
-        starts = range(0, len(X), HIDDEN_BLOCK) if not self.is_linear and len(X) > MANY_ROWS else ()
-        return [slice(start, start + HIDDEN_BLOCK) for start in starts]
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its activation is made of lambdas, which pickle cannot send to a worker."""
+        name = next(name for name, each in ACTIVATIONS.items() if each is self.activation)
+        return FastNetwork, (self.sizes, name)
+
+    def _is_too_large(self, X: Array) -> bool:
+        """To hold at once: X itself, or every row's hidden units."""
+        return isinstance(X, LazyDesign) or (not self.is_linear and len(X) > MANY_ROWS)
 
     # With one layer and few rows, unpacking θ into a list would cost as much as the arithmetic.
     # With very many rows, `forward` keeps only the first and last layers' inputs, and `backward`
     # works the others out again.
 
     def forward(self, theta: Array, X: Array) -> tuple[list[Array], Array]:
-        if self.is_linear and theta.ndim == 1:
-            return [X], (theta.reshape(self.sizes[1], -1) @ X.T).T
-        if blocks := self._row_blocks(X):
-            last = np.concatenate([self.forward(theta, X[rows])[0][-1] for rows in blocks], axis=-2)
-            return [X, last], self.layer_scores(last, self.layers(theta)[-1])
-        return super().forward(theta, X)
+        if not self._is_too_large(X):
+            if self.is_linear and theta.ndim == 1:
+                return [X], (theta.reshape(self.sizes[1], -1) @ X.T).T
+            return super().forward(theta, X)
+        parts = (self.forward(theta, X[rows]) for rows in row_blocks(len(X), HIDDEN_BLOCK))
+        if self.is_linear:
+            return [X], np.concatenate([z.mT for _, z in parts], axis=-1).mT
+        last = np.concatenate([inputs[-1] for inputs, _ in parts], axis=-2)
+        return [X, last], self.layer_scores(last, self.layers(theta)[-1])
 
     def backward(self, theta: Array, inputs: list[Array], dz: Array) -> Array:
-        if self.is_linear:
-            return layer_gradient(inputs[0], dz).T.ravel()
-        if not (blocks := self._row_blocks(X := inputs[0])):
+        if not self._is_too_large(X := inputs[0]):
+            if self.is_linear:
+                return layer_gradient(X, dz).T.ravel()
             return super().backward(theta, inputs, dz)
         delta = np.zeros(self.size)
-        for rows in blocks:
+        for rows in row_blocks(len(X), HIDDEN_BLOCK):
             share = len(dz[rows]) / len(X)
             delta += share * self.backward(theta, self.forward(theta, X[rows])[0], dz[rows])
         return delta
@@ -127,16 +135,13 @@ class FastObjective(Objective):
         return super().hessian(theta)
 
     def weighted_square(self, c: Array) -> Array:
-        if not self.is_convex:  # c may be negative
-            return super().weighted_square(c)
-        total, roots = 0, np.sqrt(c)
-        for start in range(0, self.m, BLOCK):
-            A = self.X[start : start + BLOCK].T * roots[start : start + BLOCK]
-            total += A @ A.T  # NumPy sees that this is symmetric, and does half the work
-        return np.asarray(total)
+        if self.is_convex:
+            return blocks.square(self.X, c)
+        parts = ((self.X[rows], c[rows]) for rows in row_blocks(self.m))  # c may be negative
+        return np.asarray(sum((X.T * part) @ X for X, part in parts))
 
     def weighted_root(self, c: Array) -> Array:
-        return root_in_blocks(self.X, c)
+        return blocks.root(self.X, c)
 
     def quick_root(self, theta: Array) -> Array:
         """As `hessian_root`, by way of H where that is well enough conditioned to lose little."""
@@ -147,7 +152,8 @@ class FastObjective(Objective):
 
     @cached_property
     def feature_sizes(self) -> Array:
-        return np.sqrt(np.einsum("ij,ij->j", self.X, self.X) / self.m)
+        parts = (self.X[rows] for rows in row_blocks(self.m))
+        return np.sqrt(sum(np.einsum("ij,ij->j", X, X) for X in parts) / self.m)
 
     @cached_property
     def _weight_sizes(self) -> Array:
@@ -170,7 +176,8 @@ class FastObjective(Objective):
         return self.on_rows(np.sort((evenly_spread(np.arange(m)) * self.m).astype(int)))
 
     def on_rows(self, rows: Array) -> "FastObjective":
-        X, y = self.X.T.take(rows, axis=1).T, self.y.T.take(rows, axis=1).T
+        X = self.X[rows] if isinstance(self.X, LazyDesign) else self.X.T.take(rows, axis=1).T
+        y = self.y.T.take(rows, axis=1).T
         return FastObjective(self.network, self.loss, X, y, self.penalties)
 
     def classifiers(self) -> list["FastObjective"]:
@@ -186,13 +193,6 @@ class FastObjective(Objective):
     def with_loss(self, loss: Loss) -> "FastObjective":
         loss = self.loss.with_same_weights(loss)
         return FastObjective(self.network, loss, self.X, self.y, self.penalties)
-
-
-def root_in_blocks(X: Array, c: Array) -> Array:
-    """R with RᵀR = Xᵀ diag(c) X."""
-    blocks = (slice(start, start + BLOCK) for start in range(0, len(X), BLOCK))
-    roots = [np.linalg.qr(X[b] * np.sqrt(c[b])[:, None], mode="r") for b in blocks]
-    return np.vstack(roots) if len(roots) == 1 else np.asarray(np.linalg.qr(np.vstack(roots), "r"))
 
 
 def root_of(H: Array) -> Array:

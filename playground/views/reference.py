@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from playground.elements.content import Element, Text, TextTable
-from playground.experiment.results import Results
+from playground.experiment.results import CHECKER, Results
 from playground.learn.features import symbol
 from playground.scene.extras import Extras
 from playground.text import text
@@ -23,20 +23,19 @@ class ReferenceCheck(View):
 
     def extras(self, results: Results, run: Run, step: int) -> Extras:
         check = results.finished_check
-        return Extras(reference=check.run if check else None)
+        return Extras(reference=check.as_run(run) if check else None)
 
     def show(self, moment: Moment) -> list[Element]:
         results, run = moment.results, moment.run
         check = results.check(run)
         is_by_hand = run.settings.by_hand and check.verdict in ("not_there_yet", "theirs_lower")
-        words = text(
-            f"reference.{'by_hand' if is_by_hand else check.verdict}", gap=number(check.gap, 2)
-        )
+        key = f"reference.{'by_hand' if is_by_hand else check.verdict}"
+        words = text(key, gap=number(check.gap, 2), seconds=CHECKER.seconds)
         shown: list[Element] = [Text(words, "success" if check.verdict == "agrees" else "verdict")]
-        if check.run:
+        if theirs := check.as_run(run):
             shown += [Text(text("reference.network"))] * run.has_hidden_layers
             shown += [Text(text("reference.shifted"))] * (run.has_theta and run.hypothesis.is_joint)
-            shown.append(_table(results, run, check.run, check.estimator))
+            shown.append(_table(results, run, theirs, check.estimator))
         return shown
 
 

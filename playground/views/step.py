@@ -25,6 +25,7 @@ from playground.scene.extras import Extras
 from playground.scene.names import unit_name
 from playground.text import text
 from playground.text.numbers import number, numbers
+from playground.training.blocks import row_blocks
 from playground.training.models.discriminative import batch_rows, optimizer_path, rates
 from playground.training.run import Run
 from playground.views.view import TRAINING, Moment, View
@@ -53,7 +54,7 @@ class OneStep(View):
         whole = run.objective()
         batches = batch_rows(run.settings, whole.m)
         rows = np.arange(whole.m) if batches is None else next(islice(batches, step, None))
-        batch = whole.on_batch(rows)
+        batch = whole if batches is None else whole.on_batch(rows)
         with np.errstate(all="ignore"):
             variables = _variables(results, run, step)
             update = _update(run, batch, variables, step, output)
@@ -86,7 +87,8 @@ def _variables(results: Results, run: Run, step: int) -> dict[str, Any]:
 
 def _points(run: Run, batch: Objective, rows: Array, step: int, output: int) -> TextTable:
     inputs, z = batch.forward(run.history.thetas[step])
-    X, h = inputs[-1][:, :SHOWN_WEIGHTS], run.loss.hypothesis(z)
+    X = np.vstack([inputs[-1][some][:, :SHOWN_WEIGHTS].copy() for some in row_blocks(len(z))])
+    h = run.loss.hypothesis(z)
     dz = run.loss.derivative(z, h, batch.y)[:, output]
     lines = [
         [

@@ -5,11 +5,12 @@ import numpy as np
 from playground.elements.content import Element, Row, Text, TextTable
 from playground.experiment.results import Results
 from playground.learn import Array
-from playground.learn.generative import Bernoulli, Gaussians, class_moments
+from playground.learn.generative import Bernoulli, Gaussians, shaped
 from playground.scene.extras import Extras
 from playground.scene.names import class_names, term_names, unit_name
 from playground.text import text
 from playground.text.numbers import chance_in_percent, number, numbers, weight
+from playground.training import blocks
 from playground.training.models.generative import Generative
 from playground.training.run import Run
 from playground.views.errors import scale_switch, why_no_errors
@@ -68,17 +69,18 @@ def _weights(results: Results, run: Run, step: int) -> list[TextTable]:
 
 
 def _generative(results: Results, run: Run, shape: str) -> list[TextTable]:
-    training, terms, density = ~run.is_test, term_names(run), run.density
+    terms, density = term_names(run), run.density
     header = ["", *class_names(run)]
-    features = run.features.plain(run.data.points[training])[:, 1:]
-    priors, means, covariances = class_moments(features, run.data.y[training], shape)
+    points, labels = run.training_data
+    priors, means, covariances = blocks.class_moments(
+        blocks.for_one_pass(run.features.unscaled, points), labels
+    )
+    covariances = shaped(covariances, priors, shape)
     has_matrix = shape != "diagonal" and len(terms) <= 4
     rows = [[text("bayes_table.prior"), *map(number, priors)]]
     for j, term in enumerate(terms[:MOST_ROWS]):
         if isinstance(density, Bernoulli):
-            name = text(
-                "bayes_table.given", event=_event(term, features[:, j], density.cuts[j], True)
-            )
+            name = text("bayes_table.given", event=_event(run, j, density.cuts[j], True))
             rows.append([name, *map(number, density.probabilities[:, j])])
             continue
         rows.append([text("bayes_table.mean", name=term), *map(number, means[:, j])])
@@ -90,12 +92,13 @@ def _generative(results: Results, run: Run, shape: str) -> list[TextTable]:
     tables = [TextTable(text("bayes_table.caption"), header, rows)]
     if shape == "diagonal" and isinstance(density, Bernoulli | Gaussians):
         at = run.data.points[:1] if results.probe is None else results.probe
-        tables.append(_bayes_rule(run, density, header, priors, features, at))
+        tables.append(_bayes_rule(run, density, header, priors, at))
     return tables
 
 
-def _event(term: str, values: Array, cut: float, is_above: bool) -> str:
+def _event(run: Run, j: int, cut: float, is_above: bool) -> str:
     """What Bernoulli naive Bayes sees of a feature."""
+    term, values = term_names(run)[j], run.features.terms[j](run.data.points)[~run.is_test]
     if np.isin(values, (0, 1)).all():
         return f"{term} = {int(is_above)}"
     return f"{term} {'>' if is_above else '≤'} {number(cut)}"
@@ -106,7 +109,6 @@ def _bayes_rule(
     density: Bernoulli | Gaussians,
     header: list[str],
     priors: Array,
-    features: Array,
     at: Array,
 ) -> TextTable:
     with np.errstate(all="ignore"):  # a probe far away may overflow; the table then shows a dash
@@ -117,7 +119,7 @@ def _bayes_rule(
     rows = [[text("bayes_table.prior"), *map(number, priors)]]
     for j, (term, factor) in enumerate(zip(term_names(run)[:MOST_ROWS], factors.T, strict=False)):
         if isinstance(density, Bernoulli):
-            event = _event(term, features[:, j], density.cuts[j], values[j] > density.cuts[j])
+            event = _event(run, j, density.cuts[j], values[j] > density.cuts[j])
             name = text("bayes_table.given", event=event)
         else:
             name = text("bayes_table.density", event=f"{term} = {number(values[j])}")

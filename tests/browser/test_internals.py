@@ -132,7 +132,7 @@ def test_an_uploaded_file_is_dropped_once_it_has_been_read(visit, tmp_path):
 
 def test_libraries_that_load_late_get_one_thread_too():
     code = (
-        "from playground.app import memory; memory.prepare()\n"
+        "from playground.app import process; process.prepare()\n"
         "import sklearn.linear_model, threadpoolctl\n"
         "print({pool['num_threads'] for pool in threadpoolctl.threadpool_info()})"
     )

@@ -187,6 +187,7 @@ def _inputs(
         name = f"{column.name} ({unit})" if unit and f"({unit})" not in column.name else column.name
         if ((values == 0) | (values == 1)).all() and np.ptp(values):
             categories.append(Category(name, ("0", "1"), len(names)))
+            values = values == 1  # an eighth of the size
         columns.append(values)
         names.append(name)
     if len(names) > limits.INPUTS:

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from playground import limits
+from playground.data.dataset import Dataset
 from playground.data.readers import workbooks
-from playground.data.readers.delimited import read_text
+from playground.data.readers.delimited import SEPARATORS, read_text
 from playground.data.readers.grid import Grid, damaged_as
 from playground.errors import InputError
 
+PANDAS_MEGABYTES = 90
 _WORKBOOKS = (workbooks.ZIP, workbooks.OLD_EXCEL)
 # Each has its reader in frames.py.
 _FRAMES = {
@@ -51,6 +53,18 @@ def content_of(source: Any) -> Any:
             return file.read(limits.FILE_MEGABYTES * 2**20 + 1)
     except (OSError, TypeError, ValueError) as fault:
         raise InputError.about_file("unreadable", source, fault) from None
+
+
+def megabytes_to_read(content: bytes | Dataset) -> float:
+    """At the peak. A compressed format can need any amount, so its figure is only the usual one."""
+    if isinstance(content, Dataset):
+        return PANDAS_MEGABYTES + 30e-6 * content.points.size
+    size, kind = len(content), _format(content)
+    if kind != "text":
+        return min(40e-6 * size + PANDAS_MEGABYTES * (kind in _FRAMES), 330)
+    rows = min(max(content.count(b"\n"), content.count(b"\r")), limits.ROWS)
+    cells = min(rows + max(content.count(each.encode()) for each in SEPARATORS), limits.CELLS)
+    return 1e-6 * (3 * size + 24 * cells + 250 * rows)
 
 
 def sheet_names(content: Any) -> list[str]:

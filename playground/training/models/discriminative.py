@@ -75,10 +75,14 @@ class Discriminative(Model):
     def fit(self, problem: Problem) -> Run:
         settings, data, is_test, points, labels, terms, allowance, progress, is_whole = problem
         penalties = settings.penalties(len(points))
+
+        def without_constants(features: Features, X: Array) -> Features:
+            if settings.layers or (settings.scale and features.spread.all()):
+                return features
+            return features.without_constants(X, keep_weights=bool(settings.start))
+
         # A penalty acts on the features as named, so only without one may the origin move.
-        features, X = design_matrix(points, terms, settings.scale, recentre=not penalties)
-        if not settings.layers and not (settings.scale and features.spread.all()):
-            features = features.without_constants(X, keep_weights=bool(settings.start))
+        features, X = design_matrix(points, terms, settings.scale, not penalties, without_constants)
         outputs = self.binary_outputs if len(data.classes) == 2 else len(data.classes)
         loss = self.loss or settings.chosen_loss
         loss = loss.multiclass if self.is_multiclass and outputs > 1 else loss

@@ -11,7 +11,8 @@ from playground.learn.features import Features
 from playground.learn.generative import Bernoulli, Gaussians
 from playground.learn.hypotheses import against_first
 from playground.learn.losses import CrossEntropy, targets
-from playground.training.design import design_matrix
+from playground.training import blocks
+from playground.training.design import a_few_at_a_time, design_matrix
 from playground.training.loop import History
 from playground.training.models.model import Model, Problem
 from playground.training.run import BayesRule, Run
@@ -40,7 +41,8 @@ class Generative(Model):
     def fit(self, problem: Problem) -> Run:
         """A run of one frame, whose J is the cross-entropy that results."""
         features, X, density = self.fit_density(problem)
-        z = against_first(density.scores(X[:, 1:]))
+        rows = blocks.row_blocks(len(X))
+        z = against_first(np.concatenate([density.scores(X[some][:, 1:]) for some in rows]))
         sizes = (len(problem.terms), z.shape[1])
         loss = CrossEntropy() if z.shape[1] == 1 else CrossEntropy().multiclass
         cost = float(loss.value(z, targets(problem.labels, z.shape[1])).mean())
@@ -59,7 +61,9 @@ class Gaussian(Generative):
         # Which features count as independent depends on the origin, so a diagonal Σ keeps it.
         recentre = self.covariance != "diagonal"
         features, X = design_matrix(problem.points, problem.terms, True, recentre)
-        return features, X, Gaussians.fit(X[:, 1:], problem.labels, self.covariance)
+        if len(X) <= blocks.BLOCK:
+            return features, X, Gaussians.fit(X[:, 1:], problem.labels, self.covariance)
+        return features, X, Gaussians.of(*blocks.class_moments(X, problem.labels), self.covariance)
 
 
 @dataclass(frozen=True)
@@ -76,4 +80,7 @@ class NaiveBayes(Gaussian):
         ):
             return super().fit_density(problem)
         features, X = design_matrix(problem.points, problem.terms, scale=False, recentre=False)
-        return features, X, Bernoulli.fit(X[:, 1:], problem.labels, settings.smoothing)
+        columns = (features.expand(problem.points, few) for few in a_few_at_a_time(problem.terms))
+        parts = [Bernoulli.fit(each[:, 1:], problem.labels, settings.smoothing) for each in columns]
+        cuts, probabilities = zip(*((part.cuts, part.probabilities) for part in parts), strict=True)
+        return features, X, Bernoulli(np.hstack(cuts), parts[0].priors, np.hstack(probabilities))

@@ -1,27 +1,20 @@
 """Each model's counterpart in scikit-learn, fitted to the same design matrix.
 
-scikit-learn is imported late because it takes over a second, which no picture should wait for.
+An answer is plain numbers, so that the server can draw it without loading scikit-learn.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from playground.learn import Array
-from playground.learn.generative import Bernoulli
+from playground.learn.generative import Bernoulli, Gaussians
 from playground.learn.losses import CrossEntropy
 from playground.training.run import Run
 
 
-@dataclass(frozen=True)
-class _Density:
-    scores: Callable[[Array], Array]
-
-
 def _training_data(run: Run) -> tuple[Array, Array]:
-    return run.design()[0][:, 1:], run.data.y[~run.is_test]
+    return np.asarray(run.design()[0])[:, 1:], run.data.y[~run.is_test]
 
 
 def _theta(estimator: Any) -> Array:
@@ -61,21 +54,21 @@ def logistic(run: Run) -> tuple[Any, Array] | None:
 def one_vs_all(run: Run) -> tuple[Any, Array] | None:
     if not isinstance(run.loss.unweighted, CrossEntropy):
         return None
-    X, y = run.design()
-    each = [_logistic_regression(run, run.settings.l2, X[:, 1:], labels) for labels in y.T]
+    features, y = _training_data(run)[0], run.design()[1]
+    each = [_logistic_regression(run, run.settings.l2, features, labels) for labels in y.T]
     return each[0], np.concatenate([*map(_theta, each)])
 
 
 def least_squares(run: Run) -> tuple[Any, Array]:
     from sklearn.linear_model import ElasticNet, LinearRegression, Ridge
 
-    (X, y), l1, l2 = run.design(), run.settings.l1, run.settings.l2
+    X, y, l1, l2 = _training_data(run)[0], run.design()[1], run.settings.l1, run.settings.l2
     line = Ridge(l2) if l2 else LinearRegression(tol=1e-12)
     if l1:
         line = ElasticNet(
             (l1 + l2) / len(X), l1_ratio=l1 / (l1 + l2), tol=1e-12, max_iter=_passes(run)
         )
-    return line, np.concatenate([_theta(line.fit(X[:, 1:], t, _row_weights(run, t))) for t in y.T])
+    return line, np.concatenate([_theta(line.fit(X, t, _row_weights(run, t))) for t in y.T])
 
 
 def _row_weights(run: Run, labels: Array) -> Array:
@@ -91,24 +84,31 @@ def shared_gaussian(run: Run) -> tuple[Any, Array]:
     return fitted, _theta(fitted)
 
 
-def gaussian_per_class(run: Run) -> tuple[Any, _Density]:
+def _gaussians(priors: Array, means: Array, axes: Array, variances: Array) -> Gaussians:
+    log_heights = np.log(priors) - np.log(variances).sum(axis=1) / 2
+    return Gaussians(means, axes / np.sqrt(variances)[:, None], log_heights)
+
+
+def gaussian_per_class(run: Run) -> tuple[Any, Gaussians]:
     from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
-    fitted = QuadraticDiscriminantAnalysis(tol=1e-9).fit(*_training_data(run))
-    return fitted, _Density(lambda X: fitted.decision_function(X).reshape(len(X), -1))
+    qda = QuadraticDiscriminantAnalysis(tol=1e-9).fit(*_training_data(run))
+    return qda, _gaussians(qda.priors_, qda.means_, *map(np.array, (qda.rotations_, qda.scalings_)))
 
 
-def naive_bayes(run: Run) -> tuple[Any, _Density]:
+def naive_bayes(run: Run) -> tuple[Any, Gaussians | Bernoulli]:
     from sklearn.naive_bayes import BernoulliNB, GaussianNB
 
     features, labels = _training_data(run)
     if not isinstance(run.density, Bernoulli):
-        gaussian = GaussianNB().fit(features, labels)
-        return gaussian, _Density(gaussian.predict_joint_log_proba)
+        fitted, axes = GaussianNB().fit(features, labels), np.eye(features.shape[1])
+        return fitted, _gaussians(fitted.class_prior_, fitted.theta_, axes, fitted.var_)
     cuts = run.density.cuts
-    bernoulli = BernoulliNB(alpha=max(run.settings.smoothing, 1e-12))  # 0 gives it NaN
-    bernoulli.fit(features > cuts, labels)
-    return bernoulli, _Density(lambda X: bernoulli.predict_joint_log_proba(cuts < X))
+    fitted = BernoulliNB(alpha=max(run.settings.smoothing, 1e-12))  # 0 gives it NaN
+    fitted.fit(features > cuts, labels)
+    return fitted, Bernoulli(
+        cuts, *map(np.exp, (fitted.class_log_prior_, fitted.feature_log_prob_))
+    )
 
 
 def _network(run: Run) -> tuple[Any, Array]:

@@ -1,9 +1,7 @@
 """What the server process needs in order to hold a whole class, and to keep their files private."""
 
-import ctypes
 import gc
 import os
-import platform
 import time
 from functools import cache
 
@@ -11,29 +9,27 @@ from threadpoolctl import threadpool_limits
 
 from playground import limits
 from playground.app import internals
+from playground.hosting import memory, workers
 
 TIDY_SECONDS = 10
-_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-_M_ARENA_MAX = -8
 _tidied = time.monotonic()
 
 
 @cache
 def prepare() -> None:
     threadpool_limits(1)  # on small matrices, BLAS threads only burn the class's shared CPU
-    # That reaches only what is loaded. SciPy and scikit-learn come later, and read these.
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    os.environ.update(workers.ONE_THREAD)  # that reaches only the libraries that are loaded
     gc.freeze()  # the libraries' objects never die; spare the collector from walking them
-    if _GLIBC:  # each rerun is a new thread, and each thread's own heap would hoard freed memory
-        _GLIBC.mallopt(_M_ARENA_MAX, 1)
-    internals.keep_uploads_in_memory(limits.PROJECT_MEGABYTES + 1)
+    memory.share_one_heap()
+    memory.BUDGET.limit = float(os.environ.get("PLAYGROUND_MEGABYTES", limits.SERVER_MEGABYTES))
+    internals.receive_uploads(limits.PROJECT_MEGABYTES + 1, memory.BUDGET.free)
 
 
 def tidy_now_and_then() -> None:
-    """Free finished visits, and hand the freed memory back, which glibc does only when asked."""
+    """Free what finished visits and idle workers hold."""
     global _tidied
     if time.monotonic() - _tidied > TIDY_SECONDS:
         _tidied = time.monotonic()
+        workers.end_idle(workers.IDLE_SECONDS)
         gc.collect()
-        if _GLIBC:
-            _GLIBC.malloc_trim(0)
+        memory.give_back()

@@ -1,0 +1,27 @@
+"""Users' files are opened by a worker, where a crash or a runaway cannot take the server along."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from playground.errors import InputError
+from playground.hosting import workers
+from playground.training.loop import Progress
+
+T = TypeVar("T")
+READER = workers.Kind("reader", megabytes=50, seconds=90)
+
+
+def read(megabytes: float, progress: Progress, function: Callable[..., T], *arguments: Any) -> T:
+    try:
+        result = workers.call(READER, megabytes, progress, function, *arguments)
+    except workers.CrashedError:
+        raise InputError.of("reader_crashed") from None
+    except workers.TooSlowError:
+        raise InputError.of("reader_too_slow", seconds=READER.seconds) from None
+    progress(1)
+    return result
+
+
+def opened(size: int, progress: Progress, function: Callable[..., T], *arguments: Any) -> T:
+    """Of a project with so many bytes."""
+    return read(min(12e-6 * size, 300), progress, function, *arguments)

@@ -1,0 +1,1 @@
+"""Sharing one small server among a class: its memory, its processor, and processes apart."""

@@ -1,10 +1,13 @@
 """A visitor without a browser: it speaks Streamlit's protocol over a real WebSocket."""
 
 import asyncio
+import http.client
 import json
 import random
 import struct
 import time
+from html import unescape
+from urllib.parse import urlsplit
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -14,11 +17,19 @@ from websockets.asyncio.client import connect
 HOLD_SECONDS = 1  # for a drag of a slider
 
 
+def _data(component) -> dict:
+    return json.loads(json.loads(component.json)["json"])
+
+
 class Visitor:
     def __init__(self, url: str, query: str, seed: int = 0, hold: float = HOLD_SECONDS) -> None:
         self.url, self.query, self.random = url, query, random.Random(seed)
         self.widgets: dict[str, object] = {}  # by name, as last sent
-        self.cached: set[str] = set()
+        self.fragments: dict[str, str] = {}  # in which each widget stands
+        self.sliders: dict[str, dict] = {}
+        self.cached: dict[str, ForwardMsg] = {}  # the latest, as a browser keeps them
+        self.seen: set[str] = set()  # since the script last began
+        self.words = ""  # likewise
         self.header: dict = {}
         self.errors: list[str] = []
         self.events, self.hold = 0, hold
@@ -44,22 +55,35 @@ class Visitor:
         await self.socket.send(message.SerializeToString())
 
     async def rerun(self, *states: WidgetState, fragment: str = "") -> float:
-        """Seconds until the whole page has been answered."""
+        """Seconds until all has been answered."""
         start = time.perf_counter()
         await self.send(*states, fragment=fragment)
-        if not fragment:
-            self.widgets = {name: each for name, each in self.widgets.items() if "stage" in name}
-        async with asyncio.timeout(90):
-            while True:
-                message = ForwardMsg.FromString(await self.socket.recv())
-                self._take(message)
-                if (
-                    message.WhichOneof("type") == "script_finished"
-                    and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
-                ):
-                    return time.perf_counter() - start
+        await self.answer()
+        return time.perf_counter() - start
+
+    async def answer(self) -> None:
+        async with asyncio.timeout(300):
+            status = ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            while status == ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                status = (await self.next_message("script_finished")).script_finished
+        if status == ForwardMsg.FINISHED_SUCCESSFULLY:
+            self.widgets = {name: self.widgets[name] for name in self.seen}
+
+    async def next_message(self, kind: str) -> ForwardMsg:
+        while True:
+            message = ForwardMsg.FromString(await self.socket.recv())
+            if message.ref_hash or message.metadata.cacheable:
+                name = message.ref_hash or message.hash
+                message = self.cached[name] = self.cached.pop(name, message)
+                self.cached = dict([*self.cached.items()][-40:])
+            self._take(message)
+            if message.WhichOneof("type") == kind:
+                return message
 
     def _take(self, message: ForwardMsg) -> None:
+        if message.HasField("new_session"):
+            self.seen, self.words = set(), ""
+            self.name = message.new_session.initialize.session_id
         if message.HasField("page_info_changed"):
             self.query = message.page_info_changed.query_string
         if not (kind := message.delta.new_element.WhichOneof("type")):
@@ -67,17 +91,82 @@ class Visitor:
         element = getattr(message.delta.new_element, kind)
         if kind == "exception":
             self.errors.append(element.message or "exception")
+        elif kind == "html":
+            self.words += unescape(element.body) * ("<style" not in element.body)
         elif getattr(element, "id", ""):
             name, *rest = element.id.split("-")[2:]
-            name = rest[0] if name == "slider" else name
-            self.widgets[name] = element
-            if name == "stage_code":
-                self.cached.add(message.hash)
+            if name == "slider":
+                name, self.sliders[rest[0]] = rest[0], _data(element)
+            self.widgets[name], self.fragments[name] = element, message.delta.fragment_id
+            self.seen.add(name)
             if name == "stage":
-                self.fragment = message.delta.fragment_id
-                self.header = json.loads(
-                    element.bytes[4 : 4 + struct.unpack_from("<I", element.bytes)[0]]
+                self.fragment, end = (
+                    self.fragments[name],
+                    4 + struct.unpack_from("<I", element.bytes)[0],
                 )
+                self.header, self.scene = json.loads(element.bytes[4:end]), element.bytes[end:]
+                self.sliders |= {each["name"]: each for each in self.header.get("sliders", ())}
+
+    def data(self, component: str) -> dict:
+        return _data(self.widgets[component])
+
+    def report(self, component: str, value: object) -> WidgetState:
+        return WidgetState(
+            id=f"$$STREAMLIT_INTERNAL_KEY_{self.widgets[component].id}__events",
+            json_trigger_value=json.dumps([{"event": "events", "value": value}]),
+        )
+
+    async def press(self, name: str, *states: WidgetState) -> float:
+        return await self.rerun(self.click(name), *states, fragment=self.fragments[name])
+
+    async def give(self, picker: str, name: str, content: bytes) -> WidgetState:
+        """A file, to a file picker."""
+        request = BackMsg()
+        request.file_urls_request.MergeFrom(
+            type(request.file_urls_request)(request_id="1", file_names=[name], session_id=self.name)
+        )
+        await self.socket.send(request.SerializeToString())
+        (urls,) = (await self.next_message("file_urls_response")).file_urls_response.file_urls
+        await asyncio.to_thread(self._put, urls.upload_url, name, content)
+        state = WidgetState(id=self.widgets[picker].id)
+        state.file_uploader_state_value.uploaded_file_info.add(
+            file_id=urls.file_id, name=name, size=len(content), file_urls=urls
+        )
+        await self.rerun(state, fragment=self.fragments[picker])
+        return state
+
+    def _put(self, path: str, name: str, content: bytes) -> None:
+        cookie = self.request("GET", "/_stcore/health")[0]["set-cookie"].partition(";")[0]
+        head = f'--edge\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
+        headers = {"Cookie": cookie, "X-Xsrftoken": cookie.partition("=")[2]}
+        headers["Content-Type"] = "multipart/form-data; boundary=edge"
+        self.request("PUT", path, head.encode() + content + b"\r\n--edge--\r\n", headers)
+
+    def request(self, method: str, path: str, *more: object) -> tuple[dict, bytes]:
+        connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=400)
+        connection.request(method, path, *more)
+        with connection.getresponse() as answer:
+            assert answer.status < 300, answer.status
+            return answer.headers, answer.read()
+
+    async def upload(self, name: str, content: bytes) -> bool:
+        """Tells whether the data is in use. If not, `words` says why."""
+        await self.press("upload")
+        file = await self.give("table_file", name, content)
+        if "use_data" not in self.seen:
+            return False
+        await self.press("use_data", file)
+        await self.back_up()
+        return True
+
+    async def back_up(self) -> None:
+        lacks = self.data("backup_copy")["names"]
+        while lacks := [name for name in lacks if name not in self.data("backup_copy")["columns"]]:
+            asking = self.report("backup_copy", {"lacks": lacks})
+            await self.rerun(asking, fragment=self.fragments["backup_copy"])
+
+    async def navigate(self, query: str) -> float:
+        return await self.rerun(self.event("stage_code", type="navigate", query=query))
 
     def click(self, name: str) -> WidgetState:
         return WidgetState(id=self.widgets[name].id, trigger_value=True)
@@ -95,14 +184,11 @@ class Visitor:
     def event(self, by: str = "stage", **event: object) -> WidgetState:
         self.events += 1
         batch = {"client": "bench", "events": [event | {"number": self.events}]}
-        return WidgetState(
-            id=f"$$STREAMLIT_INTERNAL_KEY_{self.widgets[by].id}__events",
-            json_trigger_value=json.dumps([{"event": "events", "value": batch}]),
-        )
+        return self.report(by, batch)
 
     async def drag(self, name: str, among: slice = slice(None)) -> WidgetState:
         """Asks for pictures as the stage does while a slider is held, and then lets go."""
-        slider = json.loads(self.widgets[name].json)
+        slider = self.sliders[name]
         stops, first = slider["stops"], slider["index"]
         last = self.random.choice(range(len(stops))[among])
         start, missing, is_slow = time.monotonic(), set(range(len(stops))), False
@@ -148,5 +234,5 @@ class Visitor:
         while self.header["scene"] == before:  # picking what is already picked is no change
             name = self.random.choice([name for name in choices | sliders if name in self.widgets])
             action = await self.drag(name, sliders[name]) if name in sliders else choices[name]()
-            taken = await self.rerun(action)
+            taken = await self.rerun(action, fragment=self.fragment * (name == "stage"))
         return taken

@@ -7,10 +7,13 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import expect
 
 from playground.text import text
@@ -70,6 +73,54 @@ class Server:
 
     def __exit__(self, *_):
         self.stop()
+
+
+class Host(Server):
+    """As the smallest Community Cloud server: one core, its options, and killed beyond its memory.
+
+    The host also turns usage statistics on, which no test may.
+    """
+
+    MEGABYTES = 690
+    FORCED = (
+        "--runner.fastReruns=true",
+        "--server.runOnSave=true",
+        "--server.enableXsrfProtection=true",
+        "--client.showErrorDetails=false",
+    )
+
+    def start(self):
+        self.options += self.FORCED
+        super().start()
+        self.status, self.peak = psutil.Process(self.process.pid), 0
+        for thread in self.status.threads():
+            os.sched_setaffinity(thread.id, [max(os.sched_getaffinity(self.process.pid))])
+        threading.Thread(target=self._watch, args=(self.process,), daemon=True).start()
+        return self
+
+    __enter__ = start
+
+    def _sum(self, read):
+        total = 0
+        with suppress(psutil.NoSuchProcess):
+            for process in (self.status, *self.status.children(recursive=True)):
+                with suppress(psutil.NoSuchProcess):
+                    total += read(process)
+        return total
+
+    def megabytes(self):
+        return self._sum(lambda process: process.memory_info().rss / 1e6)
+
+    def seconds(self):
+        """Of the processor's time, with the workers'."""
+        return self._sum(lambda process: sum(process.cpu_times()[:4]))
+
+    def _watch(self, process):
+        while process.poll() is None:
+            self.peak = max(self.peak, self.megabytes())
+            if self.peak > self.MEGABYTES:
+                process.kill()
+            time.sleep(0.01)
 
 
 def chromium_path():

@@ -8,6 +8,7 @@ const THEME =
 const html = document.documentElement;
 const triggers = {};
 const mounted = new WeakMap();
+const sliders = new Map();
 let stage;
 
 // No clean-up is returned to Streamlit, since it can run that while the element lives on.
@@ -60,10 +61,17 @@ export const COMPONENTS = {
       element.style.height = "100%";
       return (stage = mount(element, page));
     }).show(header, data.subarray(4 + length));
+    // When the rest of the page can stay as it is, only the stage is sent, with the sliders.
+    for (const spec of header.sliders ?? []) sliders.get(spec.name)?.show(spec);
+    if (header.page && !document.querySelector(`[data-page="${header.page}"]`))
+      triggers.code("events", "lost");
   },
 
   logistic_slider({ data, parentElement }) {
-    once(parentElement, mountSlider).show(data);
+    const slider = once(parentElement, mountSlider);
+    sliders.set(data.name, slider);
+    // A new theme brings the same data again, which the stage may have overtaken.
+    if (slider.given !== (slider.given = JSON.stringify(data))) slider.show(data);
   },
 };
 

@@ -13,6 +13,7 @@ from playground.lessons import drafts, progress
 from playground.session import kept
 from playground.session.session import Session
 from playground.session.state import State
+from playground.sharing import stored
 from playground.text import text
 
 
@@ -32,10 +33,13 @@ def _script() -> bytes:
     ).encode()
 
 
-def _mount(name: str, key: str, data: object, receive: Callable[[Any], object]) -> None:
-    _component(name)(
-        key=key, data=data, on_events_change=lambda: receive(st.session_state[key].events)
-    )
+def _mount(
+    name: str, key: str, data: object, receive: Callable[[Any], object] | None = None
+) -> None:
+    # Streamlit would load pandas, which takes 80 MB, to see whether a nested value is a table.
+    data = data if isinstance(data, bytes) else {"json": stored.dumps(data)}
+    events = {"on_events_change": lambda: receive(st.session_state[key].events)} if receive else {}
+    _component(name)(key=key, data=data, **events)
 
 
 def code(receive: Callable[[Any], object]) -> None:
@@ -66,7 +70,7 @@ def keeper(session: Session) -> None:
     for name, (_, edition, words) in items.items():
         if words is not None:
             item = {"version": kept.VERSION, "name": name, "edition": edition, "words": words}
-            _component("item")(key=f"kept-{name}", data=item)
+            _mount("item", f"kept-{name}", item)
     _mount("keeper", "keeper", data, session.hear)
 
 
@@ -75,7 +79,11 @@ def backup(session: Session) -> None:
 
 
 def slider(shown: Slider, state: State) -> None:
-    data = {
+    _mount("slider", f"slider-{shown.name}", slider_spec(shown, state))
+
+
+def slider_spec(shown: Slider, state: State) -> dict[str, Any]:
+    return {
         "name": shown.name,
         "label": shown.label,
         "help": shown.help,
@@ -85,5 +93,5 @@ def slider(shown: Slider, state: State) -> None:
         "index": shown.stops.index(shown.value),
         "client": state.client,
         "done": state.done,
+        "revision": state.revision,
     }
-    _component("slider")(key=f"slider-{shown.name}", data=data)

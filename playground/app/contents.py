@@ -9,6 +9,7 @@ import streamlit as st
 
 from playground import limits
 from playground.app import visitor
+from playground.app.files import received
 from playground.app.render import not_markdown, say
 from playground.lessons.files import all_lessons
 from playground.lessons.lesson import Lesson
@@ -82,7 +83,9 @@ def file_picker(session: Session, label: str) -> None:
         on_change=lambda: st.session_state.update(is_file_new=True),
     )
     if file and session.state.has_heard and st.session_state.pop("is_file_new", False):
-        visitor.attempt(session, lambda now: homework.opened_file(now, file.name, file.getvalue()))
+        visitor.attempt(
+            session, lambda now: homework.opened_file(now, file.name, received(file.getvalue()))
+        )
 
 
 def _brought(session: Session) -> None:

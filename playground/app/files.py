@@ -3,12 +3,19 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from playground.app import internals
 from playground.errors import InputError
 from playground.hosting import workers
 from playground.training.loop import Progress
 
 T = TypeVar("T")
 READER = workers.Kind("reader", megabytes=50, seconds=90)
+
+
+def received(content: T) -> T:
+    if content == internals.NOT_RECEIVED:
+        raise InputError.of("not_received")
+    return content
 
 
 def read(megabytes: float, progress: Progress, function: Callable[..., T], *arguments: Any) -> T:

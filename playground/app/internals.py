@@ -6,38 +6,48 @@ component.js hold the same for their languages.
 
 import asyncio
 import inspect
-import time
+import io
 from collections.abc import Callable, Sequence
 from functools import wraps
-from http import HTTPStatus
 from typing import Any, TypeVar
 
 import streamlit as st
-from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from playground.hosting.memory import Budget
+
 F = TypeVar("F", bound=Callable[..., object])
-UPLOAD_SECONDS = 300  # that a file waits for room
-ROOM_TO_READ = 100  # megabytes that files leave free, or none of them could be read
+NOT_RECEIVED = b"\0The server had no room for this file"
+ROOM_TO_READ = 50  # megabytes that files leave free, or none of them could be read
 
 
-def receive_uploads(most_megabytes: int, free_megabytes: Callable[[], float]) -> None:
+def receive_uploads(most_megabytes: int, budget: Budget) -> None:
     """In memory, and only once there is room; until then a file waits in its browser.
 
-    Starlette would pass any upload over 1 MB through a temporary file, and take all at once.
+    Starlette would pass any upload over 1 MB through a temporary file, and take all at once. The
+    picker shows an HTTP error only as its number, so a refused file arrives as `NOT_RECEIVED`.
     """
     MultiPartParser.spool_max_size = most_megabytes * 2**20
     parse, arriving = inspect.unwrap(MultiPartParser.parse), list[float]()
 
-    @wraps(parse)
-    async def parse_in_turn(parser: MultiPartParser) -> Any:
-        need = 2e-6 * int(parser.headers.get("content-length", most_megabytes * 2**20))
-        give_up = time.monotonic() + UPLOAD_SECONDS
-        while need > 1 and free_megabytes() < need + sum(arriving) + ROOM_TO_READ:
-            if time.monotonic() > give_up:
-                raise HTTPException(HTTPStatus.INSUFFICIENT_STORAGE)
+    async def has_room(need: float) -> bool:
+        while need > 0.5 and budget.free() < need + sum(arriving) + ROOM_TO_READ:
+            if not (arriving or budget.has_claims):
+                return await asyncio.to_thread(budget.has_room, need + ROOM_TO_READ)
             await asyncio.sleep(0.5)
+        return True
+
+    @wraps(parse)
+    async def parse_in_turn(parser: Any) -> Any:
+        need = 2e-6 * int(parser.headers.get("content-length", most_megabytes * 2**20))
+        if not await has_room(need):
+            parser.on_part_data = lambda *_: None
+            form = await parse(parser)
+            for part in form.values():
+                if not isinstance(part, str):
+                    part.file = io.BytesIO(NOT_RECEIVED)
+            return form
         arriving.append(need)
         try:
             return await parse(parser)
@@ -53,9 +63,9 @@ def drop_uploaded_files() -> None:
         context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
-def fragment_that_reconnects(function: F) -> F:
+def fragment_that_reconnects(key: str) -> Callable[[F], F]:
     """A page with a timer reruns as soon as it reconnects, which restores it after a restart."""
-    return st.fragment(function, run_every="1d")
+    return st.fragment(run_every=86_400, key=key)  # "1d" would load pandas
 
 
 def page_address() -> str:

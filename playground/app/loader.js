@@ -8,5 +8,6 @@ export default async function (part) {
     page.url ??= URL.createObjectURL(new Blob([part.data], { type: "text/javascript" }));
     page.resolve(import(page.url));
   }
-  (await page.script).COMPONENTS[part.name](part);
+  const data = part.data.json ? JSON.parse(part.data.json) : part.data;
+  (await page.script).COMPONENTS[part.name]({ ...part, data });
 }

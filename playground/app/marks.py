@@ -7,6 +7,7 @@ import streamlit as st
 from playground import limits
 from playground.app import contents, visitor
 from playground.app.downloads import download, file_name
+from playground.app.files import received
 from playground.app.progress import progress_bar
 from playground.app.render import say, write
 from playground.classroom import report
@@ -60,7 +61,11 @@ def dialog() -> None:
     given = [file.file_id for file in files], language.get()
     if files and (not marking or marking.files != given):
         progress = progress_bar("unpacking", text("upload.reading"))
-        named = [(file.name, file.getvalue()) for file in files]
+        try:
+            named = [(file.name, received(file.getvalue())) for file in files]
+        except InputError as fault:
+            say(str(fault), "fault")
+            return
         with BUDGET.turn(megabytes_to_read(named), progress):
             submissions = Submissions.read(named, progress)
         progress(1)

@@ -23,6 +23,7 @@ from playground.app import (
 from playground.app.buttons import quiet_button, sets
 from playground.app.render import Page, refusals, say
 from playground.controls import CONTROLS
+from playground.experiment.results import Results
 from playground.hosting import priority
 from playground.session import staging
 from playground.session.homework import is_sample_due
@@ -60,8 +61,7 @@ def main() -> None:
     process.prepare()
     session = visitor.current()
     visitor.collect(session)
-    # A whole page may mount the stage anew, so it needs its scene. The stage then asks again.
-    state = session.apply(lambda now: now.updated(asking=None, is_page_due=False))
+    state, number = session.begin_page()
     st.set_page_config(text("page.title"), _FOLDER / "icon.svg", layout="wide")
     st.html(_style(state.presenter))
     with st.container(gap=None), refusals("sample"):
@@ -124,11 +124,16 @@ def main() -> None:
             card.derivation()
         else:
             page.controls(*["view"] * state.shows("view"))
-            if page.results.settings.view:
+            if page.asks(lambda results: results.settings.view):
                 view.show(page)
     with keeping:
         components.keeper(session)
+        st.html(f'<i data-page="{number}"></i>')
     _dialog(state.dialog)
+    # These read the experiment in their own ways, so they are drawn anew after every change.
+    has_upload = page.asks(lambda results: results.experiment.upload)
+    if not (state.lesson or state.dialog or state.settings.view or has_upload):
+        session.end_page(number, page.drawn)
 
 
 def _dialog(name: str) -> None:
@@ -143,9 +148,13 @@ def _dialog(name: str) -> None:
         process.tidy_now_and_then()
 
 
+def _applies(name: str, results: Results) -> bool:
+    return bool(CONTROLS[name].applies(results))
+
+
 def _chosen_controls(page: Page, names: tuple[str, ...]) -> None:
     for name in names:
-        if not CONTROLS[name].applies(page.results):
+        if not page.asks(partial(_applies, name)):
             say(text("page.not_applicable", name=text(f"setting.{name}")))
         elif name != "view":  # which stands beside the plot
             page.controls(name)

@@ -22,7 +22,7 @@ def prepare() -> None:
     gc.freeze()  # the libraries' objects never die; spare the collector from walking them
     memory.share_one_heap()
     memory.BUDGET.limit = float(os.environ.get("PLAYGROUND_MEGABYTES", limits.SERVER_MEGABYTES))
-    internals.receive_uploads(limits.PROJECT_MEGABYTES + 1, memory.BUDGET.free)
+    internals.receive_uploads(limits.PROJECT_MEGABYTES + 1, memory.BUDGET)
 
 
 def tidy_now_and_then() -> None:

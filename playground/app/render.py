@@ -1,10 +1,11 @@
 """Elements as Streamlit's widgets. Words may be users' own, so they never go in as Markdown."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -40,10 +41,12 @@ from playground.elements.inputs import (
 from playground.elements.markup import markup
 from playground.experiment.results import Results
 from playground.hosting.memory import NoRoomError
+from playground.session.drawn import Build, Drawn
 from playground.session.session import Session
 from playground.session.state import State
 from playground.text import text
 
+T = TypeVar("T")
 PLOT_CONFIG = {"showSendToCloud": False, "displaylogo": False, "displayModeBar": False}
 
 
@@ -81,24 +84,33 @@ class Page:
     session: Session
     state: State
     results: Results
+    drawn: Drawn
+
+    def asks(self, question: Callable[[Results], T]) -> T:
+        """About the experiment, so that the page is redrawn when the answer changes."""
+        return self.drawn.asks(question, self.results)
 
     def controls(self, *names: str) -> None:
         for name in names:
-            self.control(name, CONTROLS[name].elements(self.results))
+            self.control(name, CONTROLS[name].elements)
 
-    def control(self, name: str, elements: Sequence[Element]) -> None:
-        if elements:
+    def control(self, name: str, build: Build) -> None:
+        if elements := self.drawn.shows(build, self.results):
             with st.container(key=f"control_{name}", gap="xsmall"):
                 self.show(elements)
+
+    def part(self, build: Build) -> None:
+        self.show(self.drawn.shows(build, self.results))
 
     def show(self, elements: Iterable[Element]) -> None:
         for element in elements:
             _RENDERERS[type(element)](self, element)
 
     def _common(self, shown: Input) -> dict[str, Any]:
+        key = self.drawn.keys[shown.name] = self.session.key_for(shown, self.state)
         return {
             "label": not_markdown(shown.label),
-            "key": self.session.key_for(shown, self.state),
+            "key": key,
             "help": shown.help,
             "label_visibility": "visible" if shown.shows_label else "collapsed",
         }
@@ -188,6 +200,14 @@ class Page:
             st.pills(default=shown.value, required=shown.picks == "one", **options)
 
     def _button(self, button: Button) -> None:
+        session = self.session
+        session.offer(button, self.state)
+        press = visitor.on_click(partial(session.press, button.name))
+
+        def pressed() -> None:
+            press()
+            visitor.rerun_stage_if_enough(session)
+
         st.button(
             button.label,
             key=button.name,
@@ -195,7 +215,7 @@ class Page:
             type="tertiary" if button.is_quiet else "secondary",
             icon=button.icon and f":material/{button.icon}:",
             disabled=not button.is_enabled,
-            on_click=visitor.on_click(lambda state: state.change(**button.changes(state.settings))),
+            on_click=pressed,
         )
 
 

@@ -47,7 +47,9 @@ def dialog() -> None:
     if file:
         try:
             progress = progress_bar("project", text("upload.reading"))
-            opened = files.opened(file.size, progress, project.decode, file.getvalue())
+            opened = files.opened(
+                file.size, progress, project.decode, files.received(file.getvalue())
+            )
         except InputError as fault:
             say(str(fault), "fault")
         else:

@@ -45,7 +45,7 @@ class Reading:
         if not last or last[0] is not source:
             self.last = last = None  # so that its points are not held meanwhile
             try:
-                need = megabytes_to_read(source.content)
+                need = megabytes_to_read(files.received(source.content))
                 found = files.read(need, progress, inspect, source.content, source.choices)
             except InputError as fault:
                 found = Inspection(fault=str(fault))

@@ -14,6 +14,8 @@ from playground.session.session import ABSENT, Session, Transition
 from playground.session.state import State
 from playground.text import language
 
+STAGE = "theatre"  # its fragment's key
+
 
 def current() -> Session:
     """Fragments run apart from the page, so each sets the language here."""
@@ -50,6 +52,12 @@ def on_click(transition: Transition) -> Callable[[], None]:
             session.apply(transition)
 
     return callback
+
+
+def rerun_stage_if_enough(session: Session) -> None:
+    """In a callback. The stage reruns the whole page itself, if that turns out to be needed."""
+    if session.drawn:
+        st.rerun(STAGE)
 
 
 def attempt(session: Session, transition: Transition) -> None:

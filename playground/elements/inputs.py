@@ -1,7 +1,7 @@
 """An input shows a value and says what another would change. It holds no value of its own."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, partial
 from typing import Any, Literal
 
@@ -21,7 +21,7 @@ class Input(Element):
     name: str
     label: str
     value: Any
-    changes: Changes
+    changes: Changes = field(compare=False)
     _: KW_ONLY
     shows_label: bool = True
     help: str | None = None
@@ -135,7 +135,7 @@ class Pills(Choice):
 class Button(Element):
     name: str
     label: str
-    changes: Callable[[Settings], Mapping[str, Any]]
+    changes: Callable[[Settings], Mapping[str, Any]] = field(compare=False)
     _: KW_ONLY
     icon: str | None = None
     is_quiet: bool = False

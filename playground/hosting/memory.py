@@ -71,15 +71,22 @@ class Budget:
         promised = sum(claim.megabytes for claim in self._claims if claim.is_running)
         return self.limit - RESERVE - self.measure() - promised
 
-    def check(self, megabytes: float) -> None:
-        """Refuses work for which there is no room, unless running work may yet leave some."""
-        if megabytes <= LIGHT or self._is_busy or megabytes <= self.free():
-            return
+    def has_room(self, megabytes: float) -> bool:
+        if megabytes <= self.free():
+            return True
         for release in self.when_short:
             release()
-        if megabytes > (free := self.free()):
-            need, free = math.ceil(megabytes), max(0, math.floor(free))
+        return megabytes <= self.free()
+
+    def check(self, megabytes: float) -> None:
+        """Refuses work for which there is no room, unless running work may yet leave some."""
+        if not (megabytes <= LIGHT or self._is_busy or self.has_room(megabytes)):
+            need, free = math.ceil(megabytes), max(0, math.floor(self.free()))
             raise NoRoomError(text("error.no_room", need=f"{need:,}", free=f"{free:,}"))
+
+    @property
+    def has_claims(self) -> bool:
+        return bool(self._claims)
 
     @property
     def _is_busy(self) -> bool:

@@ -18,7 +18,8 @@ import numpy as np
 
 from playground.classroom.hand_in import HandIn
 from playground.data.dataset import Dataset
-from playground.elements.inputs import Input, Slider
+from playground.elements.content import flattened
+from playground.elements.inputs import Button, Input, Slider
 from playground.errors import InputError
 from playground.experiment.cache import Cache
 from playground.experiment.results import Results
@@ -30,6 +31,7 @@ from playground.scene.parts import Json
 from playground.session import events, staging, sweeps
 from playground.session.address import address_of, resumed
 from playground.session.backup import Backup
+from playground.session.drawn import Drawn
 from playground.session.kept import Item, Kept
 from playground.session.state import OwnWork, State
 from playground.text import language
@@ -52,6 +54,11 @@ class Session:
         self._lock = threading.RLock()
         self._widgets: dict[str, _Widget] = {}
         self._sliders: dict[str, Slider] = {}
+        self._buttons: dict[str, Button] = {}
+        self.pages = 0  # that have been begun
+        self.drawn: Drawn | None = (
+            None  # if the page is whole, and may stay while the stage changes
+        )
         self._scene: tuple[tuple[Any, ...] | None, bytes] = (None, b"")
         self._kept = Kept()
         self.backup = Backup()
@@ -144,11 +151,39 @@ class Session:
             self._widgets[shown.name] = _Widget(key, shown.range, value, send)
             return key
 
-    def offer(self, slider: Slider, state: State) -> None:
-        """A slider reports by the stage's events, which name it."""
+    def offer(self, shown: Slider | Button, state: State) -> None:
+        """These report by name: a slider by the stage's events, and a button by `press`."""
+        known: dict[str, Any] = self._sliders if isinstance(shown, Slider) else self._buttons
         with self._lock:
-            if state.experiment is self._state.experiment or slider.name not in self._sliders:
-                self._sliders[slider.name] = slider
+            if state.experiment is self._state.experiment or shown.name not in known:
+                known[shown.name] = shown
+
+    def press(self, name: str, state: State) -> State:
+        changes = self._buttons[name].changes(state.settings)
+        return state.change(**changes).updated(is_page_due=True)
+
+    def begin_page(self) -> tuple[State, int]:
+        """A whole page may mount the stage anew, so it needs its scene. The stage asks again."""
+        with self._lock:
+            self.drawn, self.pages = None, self.pages + 1
+            return self.apply(lambda now: now.updated(asking=None, is_page_due=False)), self.pages
+
+    def end_page(self, number: int, drawn: Drawn) -> None:
+        with self._lock:
+            if number == self.pages:
+                self.drawn = drawn
+
+    def keep_page(self, drawn: Drawn, state: State, results: Results) -> list[Slider] | None:
+        """Its sliders for this snapshot, or None if more than those would change."""
+        if (elements := drawn.elements_for(state, results)) is None:
+            return None
+        shown = [*flattened(elements)]
+        for each in shown:
+            if isinstance(each, Slider | Button):
+                self.offer(each, state)
+            elif isinstance(each, Input) and self.key_for(each, state) != drawn.keys[each.name]:
+                return None
+        return [each for each in shown if isinstance(each, Slider)]
 
     def watch(self, name: str, key: str, value: Any, send: Callable[[State, Any], State]) -> None:
         """For a widget that has its own rule for when it is replaced."""

@@ -1,31 +1,24 @@
-"""A whole class on one server, over loopback."""
+"""A whole class on one core with the host's settings, over loopback."""
 
 import asyncio
-import tempfile
 import time
-from pathlib import Path
 from urllib.parse import urlencode
 
 import numpy as np
-import psutil
-from playwright.sync_api import sync_playwright
 
-from benchmarks.page import table, upload_and_train
+from benchmarks.memory import csv, normal
 from benchmarks.report import row
 from benchmarks.visitors import Visitor
 from playground.experiment.changes import Experiment
 from playground.session.address import parse
 from playground.sharing import links
-from tests.driver import App, Server, launch
+from tests.driver import Host, Server
 
-CLASS_SIZE, PAUSE, SECONDS = 60, 5, 180
-CHANGES = 10_000
+CLASS_SIZE, PAUSE, SECONDS, UPLOADS = 120, 5, 60, 20
+JOINING = 20  # seconds over which the class arrives
+CHANGES = 6_000
 DATASETS = ("rings", "moons", "blobs", "xor", "spiral", "tumors_age")
 LARGEST_NETWORK = "dataset=spiral&hidden=16_16_16_16_16_16&steps=30000&l2=0.01"
-
-
-def megabytes(server: Server) -> float:
-    return psutil.Process(server.process.pid).memory_info().rss / 1e6
 
 
 def student(server: Server, number: int, **habits: float) -> Visitor:
@@ -33,64 +26,65 @@ def student(server: Server, number: int, **habits: float) -> Visitor:
     return Visitor(server.url, query, number, **habits)
 
 
-async def lesson(server: Server, *others) -> tuple[list[float], list[str], float]:
-    """The time for each answer, any errors, and the most memory used."""
-    times, errors, memory = [], [], []
-    end = time.monotonic() + PAUSE + SECONDS
+async def lesson(server: Host, size: int, hold: float, *others) -> tuple[list[float], list[str]]:
+    """The time for each answer, and any errors."""
+    times, errors = [], []
+    begin = time.monotonic() + JOINING + 1
+    end = begin + SECONDS
 
     async def attend(number: int) -> None:
-        await asyncio.sleep(PAUSE * number / CLASS_SIZE)
-        async with student(server, number) as visitor:
-            due = time.monotonic() + visitor.random.uniform(0, PAUSE)
-            while due < end:
+        await asyncio.sleep(JOINING * number / size)
+        async with student(server, number, hold=hold) as visitor:
+            for due in np.arange(begin + visitor.random.uniform(0, PAUSE), end, PAUSE):
                 await asyncio.sleep(due - time.monotonic())
                 times.append(await visitor.change())
-                await visitor.ask_for_advice()
-                due += PAUSE
+                await visitor.ask_for_advice(until=due + PAUSE)
+            await asyncio.sleep(end - time.monotonic())
             errors.extend(visitor.errors)
             times.extend(visitor.waits)
 
-    async def watch() -> None:
-        while time.monotonic() < end:
-            memory.append(megabytes(server))
-            await asyncio.sleep(0.05)
+    async def meanwhile(other) -> None:
+        await asyncio.sleep(begin - time.monotonic())
+        errors.extend(await other(server, end))
 
-    await asyncio.gather(
-        watch(), *map(attend, range(CLASS_SIZE)), *(other(server, end) for other in others)
-    )
-    return times, errors + ["traceback"] * server.log().count("Traceback"), max(memory)
+    await asyncio.gather(*map(attend, range(size)), *map(meanwhile, others))
+    return times, errors + ["traceback"] * server.log().count("Traceback")
 
 
-async def train_the_largest_network(server: Server, end: float) -> None:
+async def train_the_largest_network(server: Host, end: float) -> list[str]:
     async with Visitor(server.url, LARGEST_NETWORK) as visitor:
         while time.monotonic() < end:
-            await visitor.rerun(visitor.click("new_weights"))
+            await visitor.press("new_weights")
+    return visitor.errors
 
 
-async def upload_the_largest_file(server: Server, end: float) -> None:
-    def upload() -> None:
-        with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "table.csv"
-            path.write_bytes(table(200_000, decimals=7))
-            app = App(launch(playwright).new_page(reduced_motion="reduce"), server.url).open()
-            while time.monotonic() < end - 20:
-                path = path.rename(path.with_stem(f"table{time.monotonic_ns()}"))
-                upload_and_train(app, path)
-                app.page.wait_for_timeout(15_000)
+async def upload_all_at_once(server: Host, _: float) -> list[str]:
+    """They stay until the last is done, and a refusal counts as an error."""
+    content, stay = await asyncio.to_thread(csv, normal(64_000, 9)), asyncio.Barrier(UPLOADS)
+    start = time.monotonic()
 
-    await asyncio.to_thread(upload)
+    async def upload() -> list[str]:
+        async with Visitor(server.url, "") as visitor:
+            is_used = await visitor.upload("table.csv", content)
+            await stay.wait()
+        return visitor.errors + ["refused"] * (not is_used)
 
-
-def whole_class(what: str, most: int, *others) -> None:
-    with Server() as server:
-        times, errors, memory = asyncio.run(lesson(server, *others))
-    note = f"median {1000 * np.median(times):.0f} ms, {len(times):,} answers"
-    row(f"{what}: 95% answered within", 1000 * np.quantile(times, 0.95), "ms", most=most, note=note)
-    row("  errors", len(errors), "", most=0)
-    row("  most memory", memory, "MB", most=690 if others else 600)
+    errors = await asyncio.gather(*(upload() for _ in range(UPLOADS)))
+    row(f"{UPLOADS} uploads of 5 MB beside the class, the last", time.monotonic() - start, "s")
+    return [error for each in errors for error in each]
 
 
-async def endurance(server: Server, visitors: int = 20) -> None:
+def whole_class(what: str, most: int, *others, size: int = CLASS_SIZE, hold: float = 0) -> None:
+    with Host() as server:
+        times, errors = asyncio.run(lesson(server, size, hold, *others))
+        note = f"median {1000 * np.median(times):.0f} ms, {len(times):,} answers"
+        note += f", {server.seconds():.0f} s of the processor"
+    row(f"{what}: 95% within", 1000 * np.quantile(times, 0.95), "ms", most=most, note=note)
+    row("  errors", len(errors), "", most=0, note=", ".join(set(errors)))
+    row("  most memory", server.peak, "MB", most=600)
+
+
+async def endurance(server: Host, visitors: int = 20) -> None:
     marks = []
 
     async def attend(number: int, done: asyncio.Barrier) -> None:
@@ -99,7 +93,7 @@ async def endurance(server: Server, visitors: int = 20) -> None:
                 for _ in range(CHANGES // visitors // 2):
                     await visitor.change()
                 if await done.wait() == 0:
-                    marks.append(megabytes(server))
+                    marks.append(server.megabytes())
 
     done = asyncio.Barrier(visitors)
     await asyncio.gather(*(attend(number, done) for number in range(visitors)))
@@ -114,18 +108,17 @@ async def endurance(server: Server, visitors: int = 20) -> None:
     await asyncio.sleep(40)  # longer than a visit is kept after its connection ends
     async with student(server, 0):
         await asyncio.sleep(12)
-    row("Memory after the visitors have left", megabytes(server), "MB", most=round(marks[1]) - 1)
+    row("Memory after the visitors have left", server.megabytes(), "MB", most=round(marks[1]) - 1)
 
 
-async def abandonment(server: Server) -> None:
+async def abandonment(server: Host) -> None:
     """Four of the largest networks at once, so that there is much left to abandon."""
     largest = links.decode(parse(LARGEST_NETWORK + "&samples=5000")).settings
     pins = tuple(largest.updated({"weights_seed": seed}) for seed in (1, 2, 3))
     query = urlencode(links.encode(Experiment(largest, pins)))
-    process = psutil.Process(server.process.pid)
 
     def cpu() -> float:
-        return 1000 * sum(process.cpu_times()[:2])
+        return 1000 * server.seconds()
 
     async with student(server, 0):
         before = cpu()
@@ -149,13 +142,10 @@ async def abandonment(server: Server) -> None:
 
 
 def main() -> None:
-    whole_class(f"{CLASS_SIZE} visitors", 500)
-    whole_class(
-        "Beside the largest network and file",
-        1500,
-        train_the_largest_network,
-        upload_the_largest_file,
-    )
-    with Server() as server:
+    whole_class(f"{CLASS_SIZE} visitors", 300)
+    heavy = train_the_largest_network, upload_all_at_once
+    whole_class("Beside the uploads and the largest network", 1000, *heavy)
+    whole_class("60 visitors, who hold each slider for a second", 300, size=60, hold=1)
+    with Host() as server:
         asyncio.run(abandonment(server))
         asyncio.run(endurance(server))

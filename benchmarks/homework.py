@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.crowd import megabytes, student
+from benchmarks.crowd import student
 from benchmarks.report import medians, row
 from playground.classroom.samples import find_sample
 from playground.experiment.results import Results
@@ -17,7 +17,7 @@ from playground.lessons import own
 from playground.lessons.prose import hold
 from playground.sharing.stored import from_json, to_json
 from tests.course import LESSONS, moves
-from tests.driver import App, Server, launch
+from tests.driver import App, Host, Server, launch
 from tests.homework import (
     file_of,
     finished,
@@ -105,14 +105,14 @@ def main() -> None:
         start = time.perf_counter()
         marked(files)
         row(f"Lecture {lecture}, {CLASS_SIZE} hand-ins: Python", time.perf_counter() - start, "s")
-        with Server() as server:
+        with Host() as server:
             seconds, times = asyncio.run(mark_beside_others(server, zipped(files)))
             row(
                 "  the page, beside others",
                 seconds,
                 "s",
                 most=30,
-                note=f"{megabytes(server):.0f} MB",
+                note=f"{server.peak:.0f} MB",
             )
             row("  95% of their changes", 1000 * np.percentile(times, 95), "ms", most=1000)
 

@@ -6,6 +6,7 @@ import json
 import random
 import struct
 import time
+from contextlib import suppress
 from html import unescape
 from urllib.parse import urlsplit
 
@@ -58,6 +59,7 @@ class Visitor:
         """Seconds until all has been answered."""
         start = time.perf_counter()
         await self.send(*states, fragment=fragment)
+        await self.next_message("new_session")  # before which may come the end of an earlier answer
         await self.answer()
         return time.perf_counter() - start
 
@@ -211,14 +213,17 @@ class Visitor:
         point = [round(self.random.uniform(0, 2), 2) for _ in range(2)] + [self.random.randrange(2)]
         added = {1_000_000 + self.events: point}
         fixed = {"live": False, "ranges": [[0, 1], [0, 1]], "handles": {}}
-        return self.event(type="edit", stroke=self.events, points=added, **fixed)
+        return self.event("stage_code", type="edit", stroke=self.events, points=added, **fixed)
 
-    async def ask_for_advice(self) -> None:
-        """As the stage does, a moment after the picture of a run that went badly."""
-        if self.header["advice"] == "due":
-            await asyncio.sleep(0.2)
+    async def ask_for_advice(self, until: float) -> None:
+        """As the stage does after a run that went badly. The next change does not wait for it."""
+        if self.header["advice"] == "due" and time.monotonic() + self.header["adviceAfter"] < until:
+            await asyncio.sleep(self.header["adviceAfter"])
             asking = self.event(type="ask", scene=self.header["scene"])
-            await self.rerun(asking, fragment=self.fragment)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(
+                    self.rerun(asking, fragment=self.fragment), until - time.monotonic()
+                )
 
     async def change(self) -> float:
         """One of the things that a student does, never the same twice."""
@@ -234,5 +239,5 @@ class Visitor:
         while self.header["scene"] == before:  # picking what is already picked is no change
             name = self.random.choice([name for name in choices | sliders if name in self.widgets])
             action = await self.drag(name, sliders[name]) if name in sliders else choices[name]()
-            taken = await self.rerun(action, fragment=self.fragment * (name == "stage"))
+            taken = await self.rerun(action)
         return taken

@@ -59,7 +59,7 @@ def test_a_held_sliders_picture_is_the_one_that_letting_go_gives(experiment, dat
 def test_a_busy_server_answers_a_sweeps_first_value_and_no_more(monkeypatch):
     session = visit("dataset=blobs&by_hand=true&start=0_1_1")
     offered(session, "start")
-    monkeypatch.setattr(sweeps, "_others_work", iter(range(9)).__next__)
+    monkeypatch.setattr(sweeps.priority, "are_others_waiting", lambda: True)
     contents, pictures = sweep(session, "theta0", [1, 2, 3])
     assert (contents["values"], contents["isSlow"]) == ((1,), True)
     assert pictures[0]["scene"]["formula"] == ["h = σ(1 + 1\u00a0x₁ + 1\u00a0x₂)"]

@@ -21,7 +21,6 @@ def progress_bar(key: str, words: str = "", is_hidden: bool = False) -> Progress
             if is_shown:
                 place.empty()
         elif time.monotonic() > due:
-            priority.step_back()
             said = text("page.waiting") if share == WAITING else words or text("page.working")
             place.empty() if is_hidden else place.progress(max(share, 0.0), said)
             due, is_shown = time.monotonic() + (0.3 if share <= 0 else 0.08), True

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 import psutil
 
+from playground.hosting import priority
 from playground.text import text
 from playground.training.loop import Progress
 
@@ -104,6 +105,7 @@ class Budget:
         token = self._has_turn.set(True)
         try:
             while not self._admits(claim):
+                priority.step_back()
                 progress(WAITING)
                 time.sleep(0.05)
             yield

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 import psutil
 
 from playground.errors import InputError
-from playground.hosting import memory
+from playground.hosting import memory, priority
 from playground.hosting.memory import BUDGET, NoRoomError
 from playground.text import language, text
 from playground.training.loop import Progress
@@ -64,6 +64,7 @@ class _Worker:
         exchange = threading.Thread(target=self._exchange, args=(request, answers), daemon=True)
         start = self.seconds()
         exchange.start()
+        priority.step_back()
         try:
             while exchange.join(0.04) or exchange.is_alive():  # type: ignore[func-returns-value]
                 if memory.used() > BUDGET.limit - memory.RESERVE / 2:

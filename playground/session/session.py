@@ -23,6 +23,7 @@ from playground.elements.inputs import Button, Input, Slider
 from playground.errors import InputError
 from playground.experiment.cache import Cache
 from playground.experiment.results import Results
+from playground.hosting import priority
 from playground.hosting.memory import NoRoomError
 from playground.scene.advice import advice
 from playground.scene.build import build_scene
@@ -37,6 +38,8 @@ from playground.session.state import OwnWork, State
 from playground.text import language
 
 Transition = Callable[[State], State]
+# Before the stage asks for a remedy: in case another change follows, and longer on a busy server.
+ADVICE_SECONDS = 0.2, 6
 ABSENT = object()  # in place of the value of a widget that is not on the page
 
 
@@ -221,6 +224,7 @@ class Session:
             "scene": name,
             "sweep": contents,
             "advice": self._advice(state, results, bool(question and not sweep)) if run else None,
+            "adviceAfter": ADVICE_SECONDS[priority.is_busy()],
             "serial": playhead.serial,
             "start": playhead.start,
             "play": playhead.play,

@@ -8,6 +8,7 @@ from playground.elements.inputs import Slider
 from playground.elements.markup import markup
 from playground.errors import InputError
 from playground.experiment.results import Results
+from playground.hosting import priority
 from playground.scene.build import build_scene
 from playground.scene.packing import pack
 from playground.scene.parts import Json
@@ -17,22 +18,17 @@ from playground.session.state import State, Sweep
 # The clock decides only how many pictures go in one answer, never what is in them.
 SHORTEST, LONGEST = 0.04, 0.3  # seconds of work for one; between them, as long as its trip takes
 SLOW_SECONDS = 0.25  # for one picture; the stage then asks for none that it may not need
-BUSY_SECONDS = 0.01  # of other visitors' work meanwhile, after which nothing more is made ahead
-
-
-def _others_work() -> float:
-    return time.process_time() - time.thread_time()
 
 
 def answer(sweep: Sweep, slider: Slider, state: State, results: Results) -> tuple[Json, bytes]:
     """What the answer holds, and its pictures: those wanted first, as many as there is time for."""
     pictures: list[Json | None] = []
-    start, others, is_busy = time.monotonic(), _others_work(), False
+    start, is_busy = time.monotonic(), False
     for value in sweep.values:
         pictures.append(_picture(slider, value, state, replace(results, rest=sweep.step)))
         # The first is where the slider stands, so its run is the one worth keeping.
         results = replace(results, cache=results.cache.copy())
-        is_busy = _others_work() - others > BUSY_SECONDS
+        is_busy = priority.are_others_waiting() or priority.is_busy()  # then no more is made ahead
         if is_busy or time.monotonic() - start >= min(max(SHORTEST, sweep.trip), LONGEST):
             break
     seconds = time.monotonic() - start

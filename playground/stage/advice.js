@@ -2,8 +2,6 @@
 
 import { setText } from "./captions.js";
 
-const PAUSE_MILLISECONDS = 200; // so that a run which is soon replaced costs no search
-
 export class Advice {
   constructor(part, send, onChange) {
     Object.assign(this, { part, send, onChange, timer: null });
@@ -13,7 +11,7 @@ export class Advice {
     };
   }
 
-  show({ advice, scene, serial }) {
+  show({ advice, adviceAfter, scene, serial }) {
     this.serial = serial;
     this.cancel();
     if (advice === "due") {
@@ -21,7 +19,7 @@ export class Advice {
         this.timer = null;
         this.send({ type: "ask", scene });
         this.onChange();
-      }, PAUSE_MILLISECONDS);
+      }, 1000 * adviceAfter);
     }
     const { cause = "", action = "", result = "" } = advice ?? {};
     setText(this.part("cause"), cause);

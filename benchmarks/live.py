@@ -1,9 +1,6 @@
 """Pictures a second while each live control is held, on loopback and over a slow connection."""
 
-import asyncio
-import socket
 import statistics
-import threading
 import time
 from collections.abc import Callable
 
@@ -11,6 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.report import row
 from tests.driver import App, Server, launch
+from tests.relay import Relay
 
 SECONDS = 4  # from the press, so the wait for the first picture counts
 CROSSING = 0.6  # seconds from one end of a slider to the other
@@ -41,29 +39,6 @@ COUNT = """stage => {
         requestAnimationFrame(look);
     });
 }"""
-
-
-def slow_connection(server: Server) -> str:
-    """The address of a relay to this server, which holds everything back by half a round trip."""
-
-    async def carry(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        later = asyncio.get_running_loop().call_later
-        while chunk := await reader.read(2**20):
-            later(ROUND_TRIP / 2, writer.write, chunk)
-        later(ROUND_TRIP, writer.close)
-
-    async def connect(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        answers, requests = await asyncio.open_connection("127.0.0.1", server.port)
-        await asyncio.gather(
-            carry(reader, requests), carry(answers, writer), return_exceptions=True
-        )
-
-    async def serve() -> None:
-        await (await asyncio.start_server(connect, sock=listener)).serve_forever()
-
-    listener = socket.create_server(("127.0.0.1", 0))
-    threading.Thread(target=lambda: asyncio.run(serve()), daemon=True).start()
-    return f"http://127.0.0.1:{listener.getsockname()[1]}"
 
 
 def to_and_fro(app: App, ends: list[tuple[float, float]], share: float) -> tuple[float, float]:
@@ -100,7 +75,7 @@ def report(what: str, measure: Callable[[], tuple[float, float]], least: int | N
 def main() -> None:
     with sync_playwright() as playwright, Server() as server:
         browser = launch(playwright)
-        for url, where in ((server.url, "loopback"), (slow_connection(server), "150 ms")):
+        for url, where in ((server.url, "loopback"), (Relay(server, ROUND_TRIP).url, "150 ms")):
             app = App(browser.new_page(viewport={"width": 1366, "height": 768}), url)
             near = 12 if where == "loopback" else None
             for what, (*case, is_quick) in CASES.items():

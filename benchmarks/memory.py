@@ -7,9 +7,13 @@ import asyncio
 import io
 import json
 import re
+import subprocess
+import sys
+import tempfile
 import time
 import zlib
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 
@@ -174,6 +178,34 @@ CASES = {
 }
 
 
+FILES = {
+    "200,000 × 50 of 0 and 1": lambda: csv(_zeros_and_ones(), "%d"),
+    "200,000 × 50 digits": lambda: csv(np.abs(normal(200_000, 49)) * 1.5, "%d"),
+    "200,000 × 19": lambda: csv(normal(200_000, 18), "%.1f"),
+}
+IN_PYTHON = [
+    ("200,000 × 50 of 0 and 1", {"test_fraction": 0.3}),
+    ("200,000 × 50 digits", {"model": "gaussian_per_class"}),
+    ("200,000 × 50 digits", {"hidden": [16] * 6, "steps": 2}),
+    ("200,000 × 19", {"degree": 2}),
+]
+
+
+def in_python(name: str, options: dict) -> float:
+    """The most megabytes that a new process takes to read that file, fit it and judge the fit."""
+    code = (
+        "import sys, playground\n"
+        f"playground.train(playground.read_dataset(sys.argv[1]), **{options}).outcome\n"
+        "print(open('/proc/self/status').read())"
+    )
+    with tempfile.NamedTemporaryFile() as file:
+        Path(file.name).write_bytes(FILES[name]())
+        status = subprocess.check_output(
+            [sys.executable, "-c", code, file.name], cwd=ROOT, text=True
+        )
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
+
+
 def main() -> None:
     for what, case in CASES.items():
         with Host() as host:
@@ -181,3 +213,5 @@ def main() -> None:
             outcomes = " | ".join(each[:110] for each in asyncio.run(case(host)))
             note = f"{time.monotonic() - start:.0f} s: {outcomes}"
             row(what, host.peak, "MB", most=host.MEGABYTES, note=note)
+    for name, options in IN_PYTHON:
+        row(f"In Python: {name}", in_python(name, options), "MB", most=400, note=str(options))

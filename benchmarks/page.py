@@ -3,7 +3,6 @@
 import io
 import statistics
 import tempfile
-import threading
 import time
 from pathlib import Path
 
@@ -21,7 +20,7 @@ from playground.scene.names import dataset_name
 from playground.sharing import links
 from playground.training.models import MODELS
 from playground.views import VIEWS
-from tests.driver import App, Server, launch
+from tests.driver import App, Host, Server, launch
 
 # From the release of the button or key to the frame that first shows a change in `node`.
 STOPWATCH = """(node, watch) => {
@@ -40,6 +39,13 @@ STOPWATCH = """(node, watch) => {
         observer.observe(node, {attributes: true, subtree: Boolean(watch), childList: true});
     });
 }"""
+LONGEST_FRAME = """() => { window.lap = new Promise(done => {
+    let first, last, longest = 0;
+    requestAnimationFrame(function look(now) {
+        [first, longest, last] = [first ?? now, Math.max(longest, now - (last ?? now)), now];
+        now - first < 3000 ? requestAnimationFrame(look) : done(longest);
+    });
+})}"""
 FRAME_RATE = """stage => new Promise(done => {
     const play = stage.querySelector('[data-testid="play"]');
     stage.querySelector('[data-testid="rewind"]').click();
@@ -138,6 +144,16 @@ def slowest(what: str, times: dict[str, float], most: float = 250) -> None:
     row(f"Slowest {what}", times[ranked[0]], "ms", most=most, note=note)
 
 
+def longest_frame(app: Visitor, change_) -> float:
+    laps = []
+    for lap in range(3):
+        app.page.wait_for_timeout(2000)
+        app.page.evaluate(LONGEST_FRAME)
+        change_(lap)
+        laps.append(app.page.evaluate("window.lap"))
+    return statistics.median(laps)
+
+
 def other_changes(app: Visitor) -> None:
     app.open("").press("more_datasets")
     laps: dict[str, list[float]] = {name: [] for name in [*list(BUILT_IN)[1:], "tumors"]}
@@ -155,6 +171,11 @@ def other_changes(app: Visitor) -> None:
 
     surface = app.open("dataset=blobs&view=landscape&surface=true").click_time()
     row("Change with the 3-D surface open", surface, "ms", most=250, note="WebGL in software")
+    for what, change_ in (
+        ("new sample", lambda _: app.press("resample")),
+        ("new α", lambda lap: app.enter("learning_rate", 0.6 + lap / 10)),
+    ):
+        row(f"  its longest frame after a {what}", longest_frame(app, change_), "ms")
 
     steps = {
         f"{lesson.slug} {number}": step
@@ -245,15 +266,25 @@ def first_picture(app: Visitor) -> float:
     return 1000 * taken
 
 
+def on_a_slow_network(app: Visitor) -> Visitor:
+    network = app.page.context.new_cdp_session(app.page)
+    network.send("Network.enable")
+    speeds = {"downloadThroughput": 1.25e6, "uploadThroughput": 1.25e6}
+    network.send("Network.emulateNetworkConditions", {"offline": False, "latency": 100} | speeds)
+    return app
+
+
 def first_pictures(browser: Browser) -> None:
-    cold, warm = [], []
+    cold, warm, far = [], [], []
     for _ in range(3):
         start = time.perf_counter()
         with Server() as server:
             booted = 1000 * (time.perf_counter() - start)
             cold.append(booted + first_picture(Visitor(browser, server)))
             warm.append(first_picture(Visitor(browser, server)))
+            far.append(first_picture(on_a_slow_network(Visitor(browser, server))))
     row("First picture for a new visitor", statistics.median(warm), "ms", most=1500)
+    row("  at 10 Mbit/s and 100 ms", statistics.median(far), "ms", most=2000)
     row("First picture, counting the server's start", statistics.median(cold), "ms", most=3000)
 
 
@@ -297,23 +328,16 @@ def upload_and_train(app: App, path: Path) -> float:
 def uploading(browser: Browser) -> None:
     seconds = {}
     for rows in (20_000, 200_000):
-        with Server() as server, tempfile.TemporaryDirectory() as folder:
+        with Host() as server, tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "table.csv"
             path.write_bytes(table(rows))
             app = Visitor(browser, server).open("").to_end()
-            memory, finished = [app.process.memory_info().rss], threading.Event()
-
-            def watch(memory=memory, finished=finished, process=app.process):
-                while not finished.wait(0.01):
-                    memory.append(process.memory_info().rss)
-
-            threading.Thread(target=watch).start()
+            before = server.megabytes()
             seconds[rows] = upload_and_train(app, path)
-            finished.set()
             app.page.close()
     row("Upload of 200,000 × 10 to its picture", seconds[200_000], "s", most=3)
     row("  time against 20,000 rows", seconds[200_000] / seconds[20_000], "×", most=10)
-    row("  more memory at the peak", (max(memory) - memory[0]) / 1e6, "MB", most=250)
+    row("  more memory at the peak", server.peak - before, "MB", most=250)
 
 
 def main() -> None:

@@ -35,8 +35,8 @@ def overlapping(rows: int, classes: int) -> tuple[np.ndarray, np.ndarray]:
     return random.normal(size=(rows, 2)) + np.column_stack([np.cos(angle), np.sin(angle)]), labels
 
 
-def our_fit(points, labels, degree, steps=None):
-    return playground.train(playground.Dataset(points, labels), degree=degree, l2=L2, steps=steps)
+def our_fit(points, labels, degree):
+    return playground.train(playground.Dataset(points, labels), degree=degree, l2=L2)
 
 
 def their_fit(points, labels, degree, solver, tolerance):
@@ -64,27 +64,23 @@ def fastest_rival(points, labels, degree, best):
     return min(rivals)[1:]
 
 
-def contest(rows: int, classes: int, degree: int) -> tuple[float, float, float, str]:
-    """How many times faster we are, the same with our default stop, our seconds and the rival."""
+def contest(rows: int, classes: int, degree: int) -> tuple[float, float, str]:
+    """How many times faster we are with our default stop, our seconds, and the rival."""
     points, labels = overlapping(rows, classes)
     ours = partial(our_fit, points, labels, degree)
-    costs = ours().costs
-    solver, theirs = fastest_rival(points, labels, degree, costs[-1])
-    # Both stop as early as they may. By default ours goes on, to a gradient of 1e-9.
-    enough = int((costs - costs[-1] < SAME_COST).argmax())
-    early, default, their_time = medians(partial(ours, enough), ours, theirs, seconds=0.2)
-    return their_time / early, their_time / default, early, solver
+    solver, theirs = fastest_rival(points, labels, degree, ours().costs[-1])
+    our_time, their_time = medians(ours, theirs, seconds=0.2)
+    return their_time / our_time, our_time, solver
 
 
 def newton() -> None:
     ratios = []
-    for classes, rows, degree in product((2, 4), (300, 10_000, 200_000), (2, 6)):
+    for classes, rows, degree in product((2, 4), (450, 10_000, 120_000), (2, 6)):
         samples = sorted(contest(rows, classes, degree) for _ in range(5 if rows < 1e5 else 1))
-        ratio, by_default, seconds, solver = samples[len(samples) // 2]
+        ratio, seconds, solver = samples[len(samples) // 2]
         ratios.append(ratio)
         what = f"Newton, {rows:,} × {math.comb(degree + 2, 2)}, {classes} classes"
-        note = f"{seconds * 1000:.1f} ms; {solver}; {by_default:.1f}× with our default stop"
-        row(what, ratio, "×", least=2, note=note)
+        row(what, ratio, "×", least=2, note=f"{seconds * 1000:.1f} ms; {solver}")
     row("Newton, geometric mean", statistics.geometric_mean(ratios), "×", least=4)
 
 

@@ -1,11 +1,14 @@
 """Users' files are opened by a worker, where a crash or a runaway cannot take the server along."""
 
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from playground.app import internals
 from playground.errors import InputError
 from playground.hosting import workers
+from playground.hosting.memory import NoRoomError
 from playground.training.loop import Progress
 
 T = TypeVar("T")
@@ -32,3 +35,13 @@ def read(megabytes: float, progress: Progress, function: Callable[..., T], *argu
 def opened(size: int, progress: Progress, function: Callable[..., T], *arguments: Any) -> T:
     """Of a project with so many bytes."""
     return read(min(12e-6 * size, 300), progress, function, *arguments)
+
+
+def prepare(function: Callable[..., object], *arguments: Any) -> None:
+    """Has a worker start and load what this call needs, with no one waiting for it."""
+
+    def start() -> None:
+        with suppress(InputError, NoRoomError):
+            read(0, lambda _: None, function, *arguments)
+
+    threading.Thread(target=start, daemon=True).start()

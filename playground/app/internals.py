@@ -5,14 +5,19 @@ component.js hold the same for their languages.
 """
 
 import asyncio
+import gzip
 import inspect
 import io
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import cache, wraps
+from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
+from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
+from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from playground.hosting.memory import Budget
@@ -55,6 +60,27 @@ def receive_uploads(most_megabytes: int, budget: Budget) -> None:
             arriving.remove(need)
 
     MultiPartParser.parse = parse_in_turn  # type: ignore[method-assign,assignment]
+
+
+def compress_scripts() -> None:
+    """Streamlit sends its 3 MB of scripts as they are, to spare compressing them for everyone."""
+    plain = inspect.unwrap(StaticFiles.file_response)
+
+    @cache
+    def compressed(path: str) -> bytes:
+        return gzip.compress(Path(path).read_bytes(), 6)
+
+    @wraps(plain)
+    def file_response(
+        files: Any, path: str, status: Any, scope: Any, *more: Any, **named: Any
+    ) -> Any:
+        is_accepted = "gzip" in Headers(scope=scope).get("accept-encoding", "")
+        if not (is_accepted and str(path).endswith(".js") and scope["method"] == "GET"):
+            return plain(files, path, status, scope, *more, **named)
+        headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+        return Response(compressed(str(path)), headers=headers, media_type="text/javascript")
+
+    StaticFiles.file_response = file_response  # type: ignore[method-assign,assignment]
 
 
 def drop_uploaded_files() -> None:

@@ -63,6 +63,7 @@ def main() -> None:
     visitor.collect(session)
     state, number = session.begin_page()
     st.set_page_config(text("page.title"), _FOLDER / "icon.svg", layout="wide")
+    stage.send_code(session)  # first, so that a new visitor's browser fetches what it needs first
     st.html(_style(state.presenter))
     with st.container(gap=None), refusals("sample"):
         if is_sample_due(state):
@@ -87,7 +88,6 @@ def main() -> None:
             )
         keeping = st.container(key="keeping")
     with theatre:
-        stage.send_code(session)
         backup.exchange()  # first, so that it holds every edit that the stage hears is done
         page = stage.show()
         beside = st.container(key="beside", gap="xsmall")

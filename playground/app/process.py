@@ -23,6 +23,7 @@ def prepare() -> None:
     memory.share_one_heap()
     memory.BUDGET.limit = float(os.environ.get("PLAYGROUND_MEGABYTES", limits.SERVER_MEGABYTES))
     internals.receive_uploads(limits.PROJECT_MEGABYTES + 1, memory.BUDGET)
+    internals.compress_scripts()
 
 
 def tidy_now_and_then() -> None:

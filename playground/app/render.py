@@ -1,6 +1,7 @@
 """Elements as Streamlit's widgets. Words may be users' own, so they never go in as Markdown."""
 
 import re
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -40,6 +41,7 @@ from playground.elements.inputs import (
 )
 from playground.elements.markup import markup
 from playground.experiment.results import Results
+from playground.hosting import priority
 from playground.hosting.memory import NoRoomError
 from playground.session.drawn import Build, Drawn
 from playground.session.session import Session
@@ -47,6 +49,7 @@ from playground.session.state import State
 from playground.text import text
 
 T = TypeVar("T")
+SLOW_CHART_SECONDS = 0.25
 PLOT_CONFIG = {"showSendToCloud": False, "displaylogo": False, "displayModeBar": False}
 
 
@@ -139,6 +142,9 @@ class Page:
                 self.show(page)
 
     def _chart(self, chart: Chart) -> None:
+        if chart.is_slow:  # so that the stage is painted first, and a quick next change skips it
+            priority.step_back()
+            time.sleep(SLOW_CHART_SECONDS)
         st.plotly_chart(
             chart.drawn(),
             key=f"chart-{chart.name}",

@@ -32,6 +32,7 @@ class Reading:
     source: Source | None
     last: tuple[Source, Inspection] | None = None
     count: int = 0  # of sources so far, which keeps their widgets apart
+    is_prepared: bool = False
 
     def begin(self, source: Source) -> None:
         self.source, self.count = source, self.count + 1
@@ -61,6 +62,9 @@ def dialog() -> None:
     _offer(reading)
     if not (source := reading.source):
         say(text("upload.hint", rows=f"{limits.ROWS:,}"))
+        if not reading.is_prepared:  # while the user looks for the file
+            reading.is_prepared = True
+            files.prepare(inspect, b"", Choices())
         return
     with st.container(gap="xsmall"):  # above the choices, so that it needs no scrolling
         found = reading.inspected(source)

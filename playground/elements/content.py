@@ -60,6 +60,7 @@ class Chart(Element):
     name: str
     description: str  # for those who cannot see it
     figure: Any  # anything that Plotly takes for one, or a function that makes it when needed
+    is_slow: bool = False  # for a browser to draw
 
     def drawn(self) -> Any:
         return self.figure() if callable(self.figure) else self.figure

@@ -8,6 +8,7 @@ from playground.errors import InputError
 from playground.training import blocks, budget
 from playground.training.design import chosen_terms
 from playground.training.settings import Settings
+from playground.training.speedups import SINGLE_CELLS
 
 NUMBER = 8e-6
 
@@ -26,15 +27,17 @@ def to_fit(settings: Settings, data: Dataset) -> float:
     """With its diagnosis, and its picture or any one view."""
     m, n, k = _sizes(settings, data)
     points, held = data.points.size, m * n * (m * n <= blocks.HELD_CELLS)
-    numbers = max(held + points * (held + points <= blocks.HELD_CELLS), points)
-    numbers += points * bool(settings.test_fraction) + m * (12 + 8 * k)
+    numbers: float = max(held + points * (held + points <= blocks.HELD_CELLS), points)
+    numbers += points * bool(settings.test_fraction) + m * (10 + 12 * k)
     weights = sum((a + 1) * b for a, b in pairwise((n - 1, *settings.layers, k)))
     numbers += 2 * min(weights * settings.total_steps, budget.STORED_WEIGHTS) * settings.has_rate
     if layers := settings.layers:
         numbers += 3 * m * (sum(layers) if m <= blocks.MANY_ROWS else layers[-1] + 1)
+    elif not settings.chosen_model.minimises_a_cost:
+        numbers += 3 * k * n**2 + m * n * (m * n <= budget.DIAGNOSIS_CELLS)
     else:
-        numbers += 12 * (n * k) ** 2
-        numbers += 8 * m * n * (m * n <= budget.DIAGNOSIS_CELLS)
+        numbers += 12 * (n * k) ** 2 + m * n / 2 * (m * n <= SINGLE_CELLS)
+        numbers += 8 * m * n * (m * n <= budget.DIAGNOSIS_CELLS)  # to show that it is separable
     return numbers * NUMBER
 
 

@@ -48,11 +48,11 @@ def for_many_passes(X: Any) -> Any:
 
 def square(X: Array, c: Array) -> Array:
     """Xᵀ diag(c) X, for a c that is nowhere negative."""
-    total, roots = 0, np.sqrt(c)
+    total, roots = np.zeros((X.shape[1],) * 2), np.sqrt(c)
     for rows in row_blocks(len(X)):
         A = X[rows].T * roots[rows]
         total += A @ A.T  # NumPy sees that this is symmetric, and does half the work
-    return np.asarray(total)
+    return total
 
 
 def root(X: Array, c: Array) -> Array:

@@ -1,9 +1,10 @@
 """Quicker forms of what learn/ says plainly. Each is tested against the plain one."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from playground.training import blocks
 from playground.training.blocks import MANY_ROWS, LazyDesign, row_blocks
 
 HIDDEN_BLOCK = 1024  # rows that stay in the processor's cache with all their hidden units
+SINGLE_ROWS, SINGLE_CELLS = 5_000, 6_000_000  # between these, a copy of X in single precision pays
 _UPPER = np.triu(np.ones((MEMORY, MEMORY)))
 
 
@@ -213,6 +215,37 @@ def two_loops_as_matrices(steps: Array, changes: Array, delta: Array) -> Array:
     return r + ((curvatures * shares - changes @ r) @ inverse) @ steps
 
 
+class _SinglePrecision:
+    """The same objective with a Hessian of seven digits, for as long as that is enough.
+
+    Only the direction of a step comes from H. Its end is still judged by the exact J and gradient.
+    """
+
+    def __init__(self, exact: FastObjective) -> None:
+        self.exact = exact
+        self.X: Array | None = exact.X.astype(np.float32)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.exact, name)
+
+    def weighted_square(self, c: Array) -> Array:
+        assert self.X is not None
+        return blocks.square(self.X, c.astype(np.float32))
+
+    def hessian(self, theta: Array) -> Array:
+        if self.X is not None:
+            H = Objective.hessian(cast(Objective, self), theta)
+            # What all of softmax's classes share takes no part in the sums, and so no rounding.
+            first = self.X.shape[1] * self.exact.loss.hypothesis.is_joint
+            rest = H[first:, first:]
+            with suppress(np.linalg.LinAlgError):
+                if np.isfinite(np.linalg.cholesky(rest - 1e-6 * np.diag(rest.diagonal()))).all():
+                    self.exact.passes += 1
+                    return H
+            self.X = None
+        return self.exact.hessian(theta)
+
+
 def newton_from_subsample(objective: FastObjective, theta: Array) -> Path:
     """With very many rows, take the first step towards the minimum for a tenth of them."""
     if objective.has_corners:
@@ -227,7 +260,11 @@ def newton_from_subsample(objective: FastObjective, theta: Array) -> Path:
         objective.passes += rough.passes / 10
         if (nearer := line_search(objective, theta, target - theta)) is not None:
             yield (theta := nearer)
-    yield from newton(objective, theta)
+    is_worth_it = objective.m > SINGLE_ROWS and objective.X.shape[1] > 10 and objective.is_convex
+    if is_worth_it and objective.X.size <= SINGLE_CELLS:
+        yield from newton(cast(Objective, _SinglePrecision(objective)), theta)
+    else:
+        yield from newton(objective, theta)
 
 
 _FASTER: dict[Callable[..., Path], Callable[..., Path]] = {

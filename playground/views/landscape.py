@@ -6,6 +6,7 @@ from playground.elements.charts import LEGEND_ABOVE, Trace, figure, line
 from playground.elements.content import Chart, Element, Row, Text
 from playground.elements.inputs import Toggle, for_setting
 from playground.experiment.results import Results
+from playground.learn import Array
 from playground.scene.cost_plot import curve_steps
 from playground.scene.extras import Extras
 from playground.scene.landscape import Landscape, landscape_panels
@@ -15,6 +16,7 @@ from playground.text import text
 from playground.text.numbers import number
 from playground.training.models import LOSSES
 from playground.training.run import Run
+from playground.training.settings import Settings
 from playground.views.view import TRAINING, Moment, View
 
 
@@ -37,15 +39,33 @@ class LandscapeView(View):
         switch = Toggle(*for_setting("surface", settings))
         if not settings.surface:  # on request, since it is slow to draw without a graphics card
             return [Row([switch, Text(text("landscape.hint"))], align="center", wraps=False)]
-        landscape = Landscape(moment.run)
+        landscape = _steady(moment.results, moment.run)
         caption = Text(text("landscape.surface", caption=landscape.caption))
-        return [switch, _surfaces(landscape, moment.dark), caption]
+        return [switch, _surfaces(landscape, moment.run, moment.dark), caption]
 
 
-def _surfaces(landscape: Landscape, dark: bool) -> Chart:
+def _steady(results: Results, run: Run) -> Landscape:
+    """About the minimum, where there is one, so that no change to the training moves it."""
+    if run.has_theta and run.loss.is_convex:
+        best = results.try_run(Settings(**run.settings.group("data", "model"), optimizer="newton"))[
+            0
+        ]
+        if best and best.outcome == "converged":
+            low, high = _extent(landscape := Landscape(best)).T
+            path = run.history.thetas[:, landscape.axes]
+            if run.network.size > 2 or ((low < path) & (path < high)).all():
+                return landscape
+    return Landscape(run)
+
+
+def _extent(landscape: Landscape) -> Array:
+    middle = landscape.extent.mean(axis=1, keepdims=True)
+    return middle + (landscape.extent - middle) * 1.5
+
+
+def _surfaces(landscape: Landscape, run: Run, dark: bool) -> Chart:
     """Each loss on offer over the same weights, as a share of its own highest value."""
-    run, middle = landscape.run, landscape.extent.mean(axis=1, keepdims=True)
-    extent = middle + (landscape.extent - middle) * 1.5
+    extent = _extent(landscape)
     x, y = ticks(extent, landscape.size)
     losses = list(LOSSES.values()) if run.loss in LOSSES.values() else [run.loss]
     traces: list[Trace] = []
@@ -70,4 +90,4 @@ def _surfaces(landscape: Landscape, dark: bool) -> Chart:
     axes["camera"] = {"eye": {"x": 1.5, "y": -1.5, "z": 0.6}, "center": {"z": -0.15}}
     axes |= {"aspectmode": "manual", "aspectratio": {"x": 1.4, "y": 1.4, "z": 0.8}}
     drawn = figure(traces, scene=axes, legend=LEGEND_ABOVE)
-    return Chart("landscape", text("view.landscape"), drawn)
+    return Chart("landscape", text("view.landscape"), drawn, is_slow=True)

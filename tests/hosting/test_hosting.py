@@ -8,14 +8,11 @@ import sys
 import time
 from pathlib import Path
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.driver import ROOT, App, Server, free_port
+from tests.driver import ROOT, App, Host, Server, free_port
 from tests.test_reader import FORMS
-
-COMMUNITY_CLOUD_MEGABYTES = 690
 
 
 def run(*command, **options):
@@ -104,14 +101,13 @@ def test_community_cloud_rehearsal(checkout, tmp_path, browser, monkeypatch):
     run("chmod", "-R", "a-w", checkout)
     before = fingerprint(checkout)  # root ignores the permissions, so compare afterwards too
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
-    with Server(
-        [commands / "streamlit", "run", "app.py"], folder=checkout, prefix="/~/+"
-    ) as server:
+    with Host([commands / "streamlit", "run", "app.py"], folder=checkout, prefix="/~/+") as server:
         page = browser.new_page(viewport={"width": 1366, "height": 768}, reduced_motion="reduce")
         host = server.url.removesuffix("~/+")
         # The host's own page: it frames the app, passes its query in, and mirrors changes to it.
         outer = """<body style="margin:0"><iframe style="border:0;width:100vw;height:99vh"
-            sandbox="allow-scripts allow-same-origin allow-forms allow-downloads"></iframe><script>
+            sandbox="allow-scripts allow-same-origin allow-forms allow-modals allow-downloads"
+            ></iframe><script>
             document.querySelector("iframe").src = "/~/+/" + location.search;
             onmessage = ({data}) => data.type === "SET_QUERY_PARAM"
                 && history.replaceState({}, "", "/" + data.queryParams);
@@ -137,9 +133,7 @@ def test_community_cloud_rehearsal(checkout, tmp_path, browser, monkeypatch):
             == "6"
         )
         assert "present=1" in app.press("presenter").stage.evaluate("() => location.search")
-        assert (
-            psutil.Process(server.process.pid).memory_info().rss < COMMUNITY_CLOUD_MEGABYTES * 1e6
-        )
+        assert server.peak < server.MEGABYTES
         assert (app.faults, "Traceback" in server.log()) == ([], False)
         page.close()
     assert fingerprint(checkout) == before

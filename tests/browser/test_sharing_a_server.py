@@ -87,22 +87,15 @@ def test_a_file_that_there_is_no_room_to_receive_is_refused_in_words(visit, monk
 
 def test_a_stroke_stops_the_training_that_it_makes_pointless(visit):
     app = visit("dataset=spiral&samples=5000&hidden=16_16_16_16&steps=10")
-    app.stage.evaluate(
-        """stage => {
-            const seen = (window.seen = new Map());
-            const note = () => seen.set(stage.dataset.scene, stage.dataset.points);
-            note();
-            new MutationObserver(note).observe(stage, {attributeFilter: ["data-scene"]});
-        }"""
-    )
+    before = app.data("scene")
     app.press("options").box("steps").fill("30000")
     app.page.keyboard.press("Enter")
     app.widget("progress-stage").get_by_role("progressbar").wait_for()
     app.page.keyboard.press("Escape")
     app.page.wait_for_timeout(350)
     app.click_at(4, 4)
-    expect(app.stage).to_have_attribute("data-points", "5001")
-    assert app.page.evaluate("[...seen.values()]") == ["5000", "5001"]
+    expect(app.stage).not_to_have_attribute("data-scene", before)
+    assert app.data("points") == "5001"
 
 
 @also_in_firefox

@@ -31,6 +31,7 @@ class Visitor:
         self.cached: dict[str, ForwardMsg] = {}  # the latest, as a browser keeps them
         self.seen: set[str] = set()  # since the script last began
         self.words = ""  # likewise
+        self.has_news = False  # of a live class
         self.header: dict = {}
         self.errors: list[str] = []
         self.events, self.hold = 0, hold
@@ -94,6 +95,9 @@ class Visitor:
         if kind == "exception":
             self.errors.append(element.message or "exception")
         elif kind == "html":
+            self.has_news = (
+                '"due"' in element.body if "data-news" in element.body else self.has_news
+            )
             self.words += unescape(element.body) * ("<style" not in element.body)
         elif getattr(element, "id", ""):
             name, *rest = element.id.split("-")[2:]
@@ -166,6 +170,12 @@ class Visitor:
         while lacks := [name for name in lacks if name not in self.data("backup_copy")["columns"]]:
             asking = self.report("backup_copy", {"lacks": lacks})
             await self.rerun(asking, fragment=self.fragments["backup_copy"])
+
+    async def follow(self) -> None:
+        """As a browser in a live class: waits for news, and then asks for the page."""
+        while not self.has_news:
+            await self.next_message("delta")
+        await self.rerun(self.report("stage_code", "news"))
 
     async def navigate(self, query: str) -> float:
         return await self.rerun(self.event("stage_code", type="navigate", query=query))

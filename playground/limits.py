@@ -43,3 +43,8 @@ HAND_INS = 300
 HAND_IN_MEGABYTES = 2
 MARKED_MEGABYTES = 60  # of all that is marked at once, unpacked
 ZIP_ENTRIES = 3_000
+
+ROOMS = 30  # in one process
+STUDENTS = 200  # in one room
+POINTS_EACH = 10  # on a class's shared plot
+ROOM_IDLE_HOURS = 3

@@ -119,6 +119,23 @@ new ResizeObserver(() => {
   anchor.place = place;
 }).observe(scroller.querySelector('[data-testid="stMainBlockContainer"]'));
 
+// In a live class, the server marks the page when there is news. One that has been turned away for
+// too many wrong codes gets no news, and asks again by itself.
+let askedAt = 0;
+let listening;
+
+export function listenForNews(isInClass, isOutside) {
+  clearInterval(listening);
+  const ask = () => {
+    const wait = document.querySelector('[data-news="due"]') ? 400 : isOutside ? 10000 : Infinity;
+    if (isRunning() || performance.now() - askedAt < wait) return;
+    askedAt = performance.now();
+    triggers.code("events", "news");
+  };
+  if (isOutside) askedAt = performance.now();
+  if (isInClass) listening = setInterval(ask, 50);
+}
+
 // A download is made from what the server has, so a click on one waits for what was just typed.
 let typedAt = -Infinity;
 addEventListener("input", ({ timeStamp }) => (typedAt = timeStamp));

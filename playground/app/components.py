@@ -65,6 +65,9 @@ def keeper(session: Session) -> None:
         "clearings": state.clearings,
         "visit": session.name,
         "tries": state.tries,
+        "isInClass": bool(state.presence),
+        "isOutside": state.is_outside,
+        "leavingFor": state.leaving_for,
     }
     # Each in a message of its own, which Streamlit sends again only when it has changed.
     for name, (_, edition, words) in items.items():

@@ -8,13 +8,13 @@ from itertools import groupby
 import streamlit as st
 
 from playground import limits
-from playground.app import visitor
+from playground.app import class_room, visitor
 from playground.app.files import received
 from playground.app.render import not_markdown, say
 from playground.lessons.files import all_lessons
 from playground.lessons.lesson import Lesson
 from playground.lessons.progress import steps_done
-from playground.session import course, homework
+from playground.session import classes, course, homework
 from playground.session.session import Session
 from playground.session.state import State
 from playground.text import text, text_or
@@ -44,15 +44,11 @@ def dialog() -> None:
                             entry(session, number, lesson)
     for fault in faults:
         say(fault, "fault")
+    if not state.presence:
+        class_room.join_form(session)
     file_picker(session, text("lesson.open_file"))
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        say(text("lesson.for_teachers"), "heading")
-        for name, icon in _FOR_TEACHERS.items():
-            label, is_early = text(f"page.{name}"), not state.has_heard
-            if st.button(
-                label, f"open_{name}", icon=f":material/{icon}:", size="small", disabled=is_early
-            ):
-                visitor.attempt(session, partial(State.updated, dialog=name))
+    if not state.presence:
+        _for_teachers(session)
     with st.expander(text("lesson.notation"), type="compact"):
         st.markdown(text("lesson.notation_text"))
     if any(any(steps_done(state.progress, lesson)) for lesson in (*lessons, *state.own_lessons)):
@@ -60,6 +56,17 @@ def dialog() -> None:
             say(text("lesson.kept"))
             if st.button(text("lesson.forget"), key="forget", size="small"):
                 visitor.attempt(session, course.forgotten)
+
+
+def _for_teachers(session: Session) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        say(text("lesson.for_teachers"), "heading")
+        for name, icon in _FOR_TEACHERS.items():
+            label, is_early = text(f"page.{name}"), not session.state.has_heard
+            if st.button(
+                label, f"open_{name}", icon=f":material/{icon}:", size="small", disabled=is_early
+            ):
+                visitor.attempt(session, partial(State.updated, dialog=name))
 
 
 def lecture_name(lecture: int) -> str:
@@ -90,7 +97,7 @@ def file_picker(session: Session, label: str) -> None:
 
 def _brought(session: Session) -> None:
     state = session.state
-    if state.homework:
+    if state.homework and not state.presence:
         label = text("lesson.homework", title=not_markdown(state.homework.title))
         if st.button(label, key="to_homework", icon=":material/assignment:", type="tertiary"):
             visitor.attempt(session, partial(State.updated, dialog="homework"))
@@ -134,4 +141,6 @@ def _ending(session: Session, lessons: list[Lesson]) -> None:
     st.markdown("\n".join(f"- **{each.title}** {each.takeaway.outline()}" for each in finished))
     st.markdown(text("lesson.next_up"))
     if st.button(text("page.free_play"), key="ending_free_play", type="primary"):
-        visitor.attempt(session, lambda state: state.leave_lesson().updated(dialog=""))
+        visitor.attempt(
+            session, lambda state: classes.left(state).leave_lesson().updated(dialog="")
+        )

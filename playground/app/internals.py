@@ -18,6 +18,8 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from playground.hosting.memory import Budget
@@ -92,6 +94,29 @@ def drop_uploaded_files() -> None:
 def fragment_that_reconnects(key: str) -> Callable[[F], F]:
     """A page with a timer reruns as soon as it reconnects, which restores it after a restart."""
     return st.fragment(run_every=86_400, key=key)  # "1d" would load pandas
+
+
+def bell() -> Callable[[], None]:
+    """A function by which any thread can have this visitor's browser ask for a rerun.
+
+    Streamlit offers only polling, for which a class would need a whole core.
+    """
+    message, context = ForwardMsg(), get_script_run_ctx()
+    mark: Any = st.container(key="bell").html('<i data-news=""></i>')
+    assert context
+    message.delta.new_element.html.body = '<i data-news="due"></i>'
+    message.metadata.delta_path[:] = mark._cursor.delta_path
+    message.metadata.active_script_hash = context.page_script_hash
+    runtime, visit = get_instance(), context.session_id
+
+    def send() -> None:
+        if connected := runtime._session_mgr.get_active_session_info(visit):
+            connected.session._enqueue_forward_msg(message)
+
+    def ring() -> None:
+        runtime._get_async_objs().eventloop.call_soon_threadsafe(send)
+
+    return ring
 
 
 def page_address() -> str:

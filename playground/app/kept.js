@@ -1,7 +1,7 @@
 // What the browser keeps for the course: progress in local storage, and larger things in IndexedDB.
 // Each has an edition, and each side takes those of the other's that are later.
 
-/* global COMPONENTS, backupFor, dropDrafts, showStep */ // from the scripts to which this is appended
+/* global COMPONENTS, backupFor, dropDrafts, listenForNews, showStep */ // from the scripts to which this is appended
 
 const PROGRESS = "logistic-playground-progress";
 const ASK_AGAIN_MILLISECONDS = 2000;
@@ -97,6 +97,8 @@ COMPONENTS.logistic_keeper = (part) => {
   clearTimeout(asking);
   exchange();
   showStep(part.data.tries);
+  listenForNews(part.data.isInClass, part.data.isOutside);
+  if (part.data.leavingFor) location.search = part.data.leavingFor;
 };
 otherTabs.onmessage = () => keeper && setTimeout(exchange, 100); // local storage follows a little later
 addEventListener("focus", () => {

@@ -7,18 +7,18 @@ from functools import cached_property, partial
 import streamlit as st
 
 from playground import limits
-from playground.app import visitor
+from playground.app import class_card, visitor
 from playground.app.buttons import quiet_button, sets
 from playground.app.render import Page, say
 from playground.errors import InputError
 from playground.experiment.results import Results
-from playground.lessons.answers import Amount, Answer, Choices, Guess
+from playground.lessons.answers import LETTERS, Amount, Answer, Choices, Guess
 from playground.lessons.glossary import Glossary
 from playground.lessons.lesson import Formula, Lesson, Step
 from playground.lessons.notation import in_letters, written
 from playground.lessons.progress import Record, key_of
 from playground.lessons.prose import Prose
-from playground.session import course, homework, staging
+from playground.session import classes, course, homework, staging
 from playground.session.state import State
 from playground.text import sentences, text
 
@@ -70,12 +70,25 @@ class Card:
 
     def show(self) -> None:
         state, step = self.page.state, self.step
+        presence = state.presence
+        record = state.hosting if presence and presence.is_teacher else None
+        if record:
+            class_card.activity_picker(record.plan)
+        if presence and presence.activity != "lesson":
+            class_card.activity(self.page, presence)
+            return
         with st.container(key="lesson_title"):
             st.subheader(str(self.lesson.title), anchor=False)
         if state.writing:
             say(text("write.preview"), "credit")
+        elif presence and presence.is_led and not record:
+            say(text("lesson.place", step=self.number + 1, count=len(self.lesson.steps)), "place")
         else:
             self._navigation()
+        if record:
+            class_card.pace(record, len(self.lesson.steps))
+        if record and step.answer:  # above the words, so that they are always in the same place
+            class_card.ballot(record)
         homework_slugs = state.homework.outline.slugs if state.homework else ()
         if self.lesson.slug in homework_slugs and not self.lesson.scope:
             say(text("homework.apart"), "verdict")
@@ -89,8 +102,14 @@ class Card:
         else:
             self.write(step.problem, self.asked_of)
         self.write(step.question, self.asked_of, "check" if is_check else "predict")
+        if step.answer and record:
+            class_card.options(self.page, step.answer)
+            class_card.tally(self.page, record, step.answer, is_chart=False)
         if step.answer and state.record.guess is None:
-            self._form(step.answer)
+            if not (presence and presence.is_led and (record or class_card.has_answered(presence))):
+                self._form(step.answer)
+            elif state.message:
+                say(state.message, "fault")
             return
         if step.answer:
             self._verdict(step.answer, state.record.guess or ())
@@ -145,17 +164,25 @@ class Card:
             if self.page.state.message:
                 say(self.page.state.message, "fault")
             with st.container(horizontal=True, vertical_alignment="center"):
-                commit = visitor.on_click(lambda state: course.commit(state, place, guess()))
+                presence = self.page.state.presence
+                give = classes.voted if presence else course.commit
+                commit = visitor.on_click(lambda state: give(state, place, guess()))
                 label, skip = text("lesson.commit"), self.does(course.commit, guess=())
                 st.form_submit_button(label, key="commit", type="primary", on_click=commit)
-                st.form_submit_button(
-                    text("lesson.skip"), key="skip", type="tertiary", on_click=skip
-                )
+                if not (presence and presence.is_led):
+                    st.form_submit_button(
+                        text("lesson.skip"), key="skip", type="tertiary", on_click=skip
+                    )
 
     def _entry(self, answer: Answer, key: str) -> None:
         label = text("lesson.your_guess")
         if isinstance(answer, Choices):
             words = [option.words.filled(self.asked_of) for option in answer.options]
+            if self.page.state.presence:  # as the projector names them
+                words = [
+                    f"**{letter}**\u2003{each}"
+                    for letter, each in zip(LETTERS, words, strict=False)
+                ]
             places, write = range(len(words)), words.__getitem__
             st.radio(label, places, None, write, key, label_visibility="collapsed")
         elif isinstance(answer, Amount):
@@ -170,7 +197,8 @@ class Card:
         is_right, comparison = answer.judge(guess, self.asked_of)
         opening = "right" if is_right else "wrong" if guess else "skipped"
         with st.container(key="explanation", gap="xsmall"):
-            said = sentences([text(f"lesson.{opening}"), comparison])
+            is_led = self.page.state.presence and self.page.state.presence.is_led
+            said = sentences([text(f"lesson.{opening}")] * bool(guess or not is_led) + [comparison])
             say(said, "success" if is_right else "verdict" if guess else "reading")
             for reply in answer.replies(guess):
                 self.write(reply, self.asked_of)

@@ -8,6 +8,8 @@ import streamlit as st
 
 from playground.app import (
     backup,
+    class_card,
+    class_room,
     components,
     editor,
     free_play,
@@ -25,7 +27,7 @@ from playground.app.render import Page, refusals, say
 from playground.controls import CONTROLS
 from playground.experiment.results import Results
 from playground.hosting import priority
-from playground.session import staging
+from playground.session import classes, staging
 from playground.session.homework import is_sample_due
 from playground.session.state import State
 from playground.text import LANGUAGES, text
@@ -40,6 +42,7 @@ _DIALOGS = {
     "write": ("editor", 640),
     "set": ("set_homework", 760),
     "mark": ("marks", 1100),
+    "class": ("class_room", 860),
     "share": ("share", 760),
     "upload": ("upload", 960),
 }
@@ -61,16 +64,17 @@ def main() -> None:
     process.prepare()
     session = visitor.current()
     visitor.collect(session)
-    state, number = session.begin_page()
     st.set_page_config(text("page.title"), _FOLDER / "icon.svg", layout="wide")
     stage.send_code(session)  # first, so that a new visitor's browser fetches what it needs first
+    class_room.follow(session)
+    state, number = session.begin_page()
     st.html(_style(state.presenter))
     with st.container(gap=None), refusals("sample"):
         if is_sample_due(state):
             state = homework.find_due_sample(session, state)
     is_bare = state.shown_controls is None and state.presenter
     is_bare = is_bare or (not state.lesson and state.controls in ((), ("view",)))
-    mode = "lesson" if state.lesson else "bare" if is_bare else "play"
+    mode = "lesson" if state.lesson or state.presence else "bare" if is_bare else "play"
 
     # Places first, then the stage before any control, so that the picture is sent soonest.
     with st.container(key=f"page_{mode}_{'large' if state.presenter else 'usual'}", gap=None):
@@ -93,6 +97,11 @@ def main() -> None:
         beside = st.container(key="beside", gap="xsmall")
     state, is_free = page.state, page.state.shown_controls is None
     if state.is_waiting:
+        if state.presence:
+            with header:
+                _header(page, has_controls=False)
+            with side, st.container(key="outside"):
+                say(state.presence.notice, "verdict")
         with keeping:
             components.keeper(session)
         return
@@ -120,7 +129,9 @@ def main() -> None:
     if state.is_settled:  # only now: what a stopped rerun sent last may never have left
         session.apply(lambda now: now.address_written(state.revision))
     with beside, refusals("beside"):
-        if card and staging.has_derivation(state):
+        if state.hosting and state.step and state.step.answer and staging.has_tally(state):
+            class_card.tally(page, state.hosting, state.step.answer, is_chart=True)
+        elif card and staging.has_derivation(state):
             card.derivation()
         else:
             page.controls(*["view"] * state.shows("view"))
@@ -129,17 +140,18 @@ def main() -> None:
     with keeping:
         components.keeper(session)
         st.html(f'<i data-page="{number}"></i>')
-    _dialog(state.dialog)
+    _dialog("class" if classes.needs_dialog(state) else state.dialog)
     # These read the experiment in their own ways, so they are drawn anew after every change.
     has_upload = page.asks(lambda results: results.experiment.upload)
-    if not (state.lesson or state.dialog or state.settings.view or has_upload):
+    if not (state.lesson or state.presence or state.dialog or state.settings.view or has_upload):
         session.end_page(number, page.drawn)
 
 
 def _dialog(name: str) -> None:
     if name:
         module, width = _DIALOGS[name]
-        opened = st.dialog(text(f"page.{name}"), width=width, on_dismiss=sets(dialog=""))
+        close = visitor.on_click(classes.dismissed)
+        opened = st.dialog(text(f"page.{name}"), width=width, on_dismiss=close)
         opened(refusals("dialog")(import_module(f"playground.app.{module}").dialog))()
     else:
         st.session_state.pop("reading", None)  # all that the upload dialog had read
@@ -175,6 +187,14 @@ def _header(page: Page, has_controls: bool) -> None:
         _languages(state)
         return
     st.html(f"<h1>{text('page.title')}</h1>")
+    if presence := state.presence:
+        class_room.header(state, presence)
+        if presence.is_teacher and presence.plan:
+            quiet_button(text("page.lessons"), "open_lessons", "school", sets(dialog="lessons"))
+            present()
+        _languages(state)
+        return
+    class_room.start_button(state)
     if state.lesson:
         leave = visitor.on_click(State.leave_lesson)
         quiet_button(text("page.free_play"), "free_play", "arrow_back", leave)

@@ -89,6 +89,11 @@ class Page:
     results: Results
     drawn: Drawn
 
+    @property
+    def is_dark(self) -> bool:
+        is_dark = self.state.is_dark
+        return st.context.theme.type == "dark" if is_dark is None else is_dark
+
     def asks(self, question: Callable[[Results], T]) -> T:
         """About the experiment, so that the page is redrawn when the answer changes."""
         return self.drawn.asks(question, self.results)

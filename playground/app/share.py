@@ -31,7 +31,7 @@ def dialog() -> None:
     with st.container(horizontal=True):
         _project(results)
         _download("points", "points.csv", lambda: exports.points_csv(results.sample), 2 * written)
-        if run := session.cache.peek(results.experiment.key()):
+        if run := results.cache.peek(results.experiment.key()):
             _download("history", "history.csv", lambda: exports.history_csv(run))
             _download("animation", "animation.html", lambda: offline.page(results))
             _download(

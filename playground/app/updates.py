@@ -11,6 +11,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from playground.rooms.room import ROOMS
+
 PACKAGE = Path(__file__).parent.parent
 LOOK_SECONDS = 2
 
@@ -40,6 +42,7 @@ def load_any() -> None:
             return
     except FileNotFoundError:  # the push is still under way
         return
+    ROOMS.bells.ring()  # or a class would wait for news from rooms that are gone
     for name in [name for name in [*sys.modules] if name.partition(".")[0] == PACKAGE.name]:
         sys.modules.pop(name, None)
     gc.unfreeze()

@@ -15,9 +15,7 @@ def show(page: Page) -> None:
         if slow:
             slow[1]()
             st.rerun()  # the stage is already out; now it can have the result too
-        is_dark = page.state.is_dark
-        is_dark = st.context.theme.type == "dark" if is_dark is None else is_dark
         with results.turn():
-            elements = view.elements(results, is_dark)
+            elements = view.elements(results, page.is_dark)
         results.progress(1)
         page.show(elements)

@@ -23,7 +23,9 @@ def current() -> Session:
     if not isinstance(st.session_state.get("session"), Session):
         for key in st.session_state:
             del st.session_state[key]
-        state = address.arrive(st.query_params.to_dict(), st.context.locale or "")
+        state = address.arrive(
+            st.query_params.to_dict(), st.context.locale or "", st.context.ip_address or ""
+        )
         st.session_state["session"] = Session(state)
     session: Session = st.session_state["session"]
     language.set(session.state.language)

@@ -25,6 +25,14 @@ class Sketch(NamedTuple):
     is_across: bool = False  # only how far across the place is counts
 
 
+class Crowd(NamedTuple):
+    """A class's guesses on the plot."""
+
+    rounds: tuple[tuple[tuple[float, ...], ...], ...] = ()  # each guess as in a sketch
+    is_across: bool = False
+    marked: tuple[tuple[float, float], ...] = ()  # places to put a ring around
+
+
 class Framing(NamedTuple):
     panels: tuple[str, ...] | None = None  # None is all that apply
     tools: tuple[str, ...] | None = None
@@ -33,6 +41,7 @@ class Framing(NamedTuple):
     figure: str = "plot"
     hides: Literal["", "numbers", "model"] = ""  # until the student commits
     sketch: Sketch | None = None
+    crowd: Crowd | None = None
     is_alone: bool = False  # nothing stands beside the plot
 
     def shows(self, panel: str) -> bool:

@@ -18,7 +18,7 @@ from playground.scene.gaussians import gaussians
 from playground.scene.grip import can_be_gripped, grip
 from playground.scene.heights import Heights
 from playground.scene.names import level_name, model_name
-from playground.scene.overlays import OVERLAYS, Canvas, Overlay, guess
+from playground.scene.overlays import OVERLAYS, Canvas, Overlay, class_guesses, guess
 from playground.scene.parts import Json, stroke
 from playground.scene.plane import LINE_SAMPLES, Plane
 from playground.scene.playback import Playback
@@ -80,6 +80,8 @@ class MainPlot:
             self._points()
         if playback:
             self._handles(playback)
+        if crowd := self.extras.framing.crowd:
+            self._add(class_guesses(crowd, plane))
         if sketch := self.extras.framing.sketch:
             self.layers += guess(sketch, plane)
         names = [self._axis_name(place) for place in plane.axes]

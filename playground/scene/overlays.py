@@ -9,8 +9,9 @@ import numpy as np
 from playground.experiment import fresh_fits
 from playground.experiment.point_losses import PointLosses
 from playground.experiment.results import Results
+from playground.learn import Array
 from playground.scene import parts
-from playground.scene.framing import Sketch
+from playground.scene.framing import Crowd, Sketch
 from playground.scene.heights import Heights
 from playground.scene.parts import Json, stroke
 from playground.scene.plane import FINAL_GRID, LINE_SAMPLES, Plane
@@ -22,6 +23,7 @@ from playground.text.numbers import number, percent, ratio
 FEW = 12  # points, each of which can have a number beside it
 TRUTH = stroke("ink", 1.2)
 GUESS = stroke("pin1", 3, (7, 6))
+ROUND_COLORS = ("pin3", "pin1")
 
 
 class Canvas(NamedTuple):
@@ -155,6 +157,32 @@ OVERLAYS: dict[str, Callable[[Canvas], Overlay]] = {
 }
 
 
+def _far_ends(places: Array) -> Array:
+    return places.mean(axis=0) + np.outer([-300, 300], places[1] - places[0])
+
+
+def class_guesses(crowd: Crowd, plane: Plane) -> Overlay:
+    layers = [parts.marker(x, y, "test", "ring") for x, y in crowd.marked]
+    legend = []
+    for at, guesses in enumerate(crowd.rounds):
+        opacity = float(np.clip(3 / np.sqrt(len(guesses) + 1), 0.3, 0.9))
+        style = stroke(ROUND_COLORS[at], 2, () if at else (6, 4), opacity)
+        for places in (np.reshape(each, (-1, 2)) for each in guesses):
+            if len(places) == 2:
+                ends = _far_ends(places)
+                layers.append(parts.curve(ends[:, 0], ends[:, 1], style))
+            elif crowd.is_across:
+                layers.append(parts.curve([places[0, 0]] * 2, plane.extent[1], style))
+            else:
+                layers.append(
+                    parts.marker(places[0, 0], places[0, 1], style["color"], ("cross", "x")[at])
+                )
+        legend.append(
+            (style | {"opacity": 1}, text("legend.round", round=at + 1, count=len(guesses)))
+        )
+    return Overlay(layers, legend)
+
+
 def guess(sketch: Sketch, plane: Plane) -> list[Json]:
     """The student's guess, over the truth if that may be shown."""
     layers = []
@@ -164,7 +192,7 @@ def guess(sketch: Sketch, plane: Plane) -> list[Json]:
     ):
         places = np.reshape([*values, *[0.5] * (len(values) % 2)], (-1, 2))
         if len(places) == 2:
-            ends = places.mean(axis=0) + np.outer([-300, 300], places[1] - places[0])
+            ends = _far_ends(places)
             layers.append(parts.curve(ends[:, 0], ends[:, 1], style))
         elif len(places) and sketch.is_across and style is GUESS:
             layers.append(parts.curve([places[0, 0]] * 2, plane.extent[1], style))

@@ -13,7 +13,7 @@ from playground.errors import InputError, brief
 from playground.lessons import own
 from playground.lessons.files import find_lesson
 from playground.lessons.lesson import Lesson
-from playground.session import homework, writing
+from playground.session import classes, homework, writing
 from playground.session.state import State, Writing
 from playground.sharing import links
 from playground.sharing.stored import digest
@@ -25,8 +25,8 @@ def parse(query: str) -> dict[str, str]:
     return dict(parse_qsl(query.removeprefix("?"), keep_blank_values=True))
 
 
-def arrive(query: Mapping[str, str], locale: str = "") -> State:
-    return arrived(State(browser_language=language_for(locale)), query)
+def arrive(query: Mapping[str, str], locale: str = "", origin: str = "") -> State:
+    return arrived(State(browser_language=language_for(locale), origin=origin), query)
 
 
 def resumed(state: State) -> State:
@@ -47,7 +47,9 @@ def open_link(state: State, query: Mapping[str, str]) -> State:
     if query.get("lang") in LANGUAGES:
         state = state.updated(chosen_language=query["lang"])
     language.set(state.language)
-    is_kept = query.keys() & {"homework", "write"} or own.is_slug(query.get("lesson", ""))
+    is_kept = query.keys() & {"homework", "write", "room", "class"} or own.is_slug(
+        query.get("lesson", "")
+    )
     is_kept = is_kept or query.get("dataset") == UPLOAD
     try:
         is_early = is_kept and not state.has_heard
@@ -58,7 +60,12 @@ def open_link(state: State, query: Mapping[str, str]) -> State:
 
 
 def _opened(state: State, query: Mapping[str, str]) -> State:
-    state, lesson = _surroundings(state, query)
+    if query.keys() & {"room", "class"}:
+        state = classes.entered(
+            state, query.get("room", query.get("class", "")), "room" not in query
+        )
+        return state.updated(presenter=query.get("present") == "1")
+    state, lesson = _surroundings(classes.left(state), query)
     number = query.get("step", "1")
     if lesson and state.writing and number not in map(str, range(1, len(lesson.steps) + 1)):
         return writing.at_step(state, 0)  # that step has been deleted since
@@ -159,6 +166,11 @@ def link_to(page: str, query: Mapping[str, str]) -> str | None:
 
 def address_of(state: State, page: str) -> tuple[dict[str, str], dict[str, str] | None]:
     """The query to show and, if that cannot hold it all, a draft for the browser to keep."""
+    if presence := state.presence:  # the room says the rest, and the secret is only in the browser
+        kept = {
+            name: value for name, value in page_query(state).items() if name in ("lang", "present")
+        }
+        return {"class" if presence.is_teacher else "room": presence.code} | kept, None
     # Where the browser has the rows anyway, it also keeps what a link would leave out.
     is_private = bool(state.step and state.step.experiment.upload) or "data" in page_query(state)
     query = query_of(state, is_private)

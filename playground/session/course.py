@@ -20,6 +20,9 @@ def route(state: State) -> list[Lesson]:
     """The lessons through which Previous and Next lead."""
     if state.is_in_homework and state.student and state.homework:
         return state.student.lessons(state.homework)
+    presence, lesson = state.presence, state.lesson
+    if presence and presence.is_teacher and lesson and not own.is_slug(lesson.slug):
+        return [replace(each, scope=lesson.scope) for each in all_lessons()[0]]
     is_apart = state.lesson and (state.lesson.scope or own.is_slug(state.lesson.slug))
     return [state.lesson] if state.lesson and is_apart else all_lessons()[0]
 
@@ -35,15 +38,20 @@ def recorded(state: State, place: Place, **changes: object) -> State:
     return replace(state, progress={**state.progress, key_of(*place): record})
 
 
+def checked_guess(state: State, guess: Guess | None) -> Guess:
+    """None stands for the one on the plot."""
+    answer = state.step and state.step.answer
+    if guess is None and answer and not answer.fits(state.sketch):
+        raise InputError.of("guess_line" if answer.clicks == 2 else "guess_place")
+    return state.sketch if guess is None else guess
+
+
 def commit(state: State, place: Place, guess: Guess | None) -> State:
     """With an empty guess to skip, and None for the one on the plot."""
     if state.place != place or state.record.guess is not None:
         return state
-    answer = state.step and state.step.answer
-    if guess is None and answer and not answer.fits(state.sketch):
-        raise InputError.of("guess_line" if answer.clicks == 2 else "guess_place")
-    guess = state.sketch if guess is None else guess
-    if not answer:
+    guess = checked_guess(state, guess)
+    if not (state.step and state.step.answer):
         return recorded(state, place, guess=guess)
     first, final = state.record.first, guess or state.record.final or ()  # a skip undoes no answer
     state = recorded(

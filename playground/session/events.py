@@ -15,7 +15,7 @@ from playground.experiment.results import Results
 from playground.rules import RefusedError, many, words
 from playground.scene.framing import FREE, Framing
 from playground.scene.grip import can_be_gripped, weights_along
-from playground.session import address, course, staging
+from playground.session import address, classes, course, staging
 from playground.session.state import Question, Ranges, State, Sweep
 from playground.text import text
 from playground.text.numbers import decimals
@@ -33,7 +33,7 @@ def receive(state: State, batch: Any, cache: Cache, sliders: Mapping[str, Slider
         if batch["client"] != state.client:
             state = state.updated(client=str(batch["client"]), done=0, stroke=None, refused=None)
         fresh = [event for event in batch["events"] if event["number"] > state.done]
-        if state.awaiting:
+        if state.awaiting or state.is_outside:
             return state  # the stage will send them again
         if state.recalling:  # edits made while the server was away apply to the recalled draft
             fresh.sort(key=lambda event: event["type"] != "recall")
@@ -146,6 +146,8 @@ def _clear(state: State, _: Event, cache: Cache) -> State:
 
 
 def _click(state: State, event: Event, cache: Cache) -> State:
+    if state.presence and state.presence.activity == "data":
+        return classes.tapped(state, many(COORDINATE, 2, 2)(event["at"]))
     results, view = Results(state.experiment, cache), open_view(state.settings)
     if not results.run or view.unmet_need(results) or state.is_hidden:
         return state
@@ -159,7 +161,10 @@ def _click(state: State, event: Event, cache: Cache) -> State:
 
 
 def _sketch(state: State, event: Event, _: Cache) -> State:
-    return course.sketched(state, many(many(COORDINATE, 2, 2), 2, 1)(event["places"]))
+    places = many(many(COORDINATE, 2, 2), 2, 1)(event["places"])
+    if state.presence and state.presence.activity == "data":
+        return classes.tapped(state, places[0])
+    return course.sketched(state, places)
 
 
 def _rest(state: State, event: Event, _: Cache) -> State:

@@ -53,7 +53,8 @@ def with_homework(state: State, homework: Homework) -> State:
 
 def consistent(state: State) -> State:
     """Out of any lesson that was for another student or another homework."""
-    is_left_over = state.lesson and state.lesson.scope not in ("", drafts.SCOPE, state.scope)
+    scopes = ("", drafts.SCOPE, state.scope, state.presence and state.presence.scope)
+    is_left_over = state.lesson and state.lesson.scope not in scopes
     return state.leave_lesson() if is_left_over else state
 
 
@@ -112,7 +113,15 @@ def with_sample(state: State, lesson: Lesson, sample: int) -> State:
 
 def signed_out(state: State) -> State:
     """Nothing is left but a lesson being written, of which there may be no other copy."""
-    page = ("browser_language", "chosen_language", "is_dark", "client", "done", "has_heard")
+    page = (
+        "browser_language",
+        "chosen_language",
+        "is_dark",
+        "client",
+        "done",
+        "has_heard",
+        "origin",
+    )
     return State(
         progress=cleared(state.progress),
         draft=state.draft,

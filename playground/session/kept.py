@@ -14,6 +14,7 @@ from playground.lessons import own
 from playground.lessons.drafts import Draft
 from playground.lessons.lesson import Lesson
 from playground.lessons.progress import merged
+from playground.rooms.record import Record, Seat
 from playground.session import homework, writing
 from playground.session.state import State
 from playground.sharing import stored
@@ -41,6 +42,8 @@ FORMATS = {
     ),
     "own_lessons": Format(lambda all_: stored.dumps([each.source for each in all_]), _lessons),
     "draft": Format(lambda draft: draft.source, Draft.from_source),
+    "hosting": Format(Record.encode, Record.decode),
+    "seat": Format(Seat.encode, Seat.decode),
 }
 
 
@@ -87,7 +90,10 @@ class Kept:
 
 
 def _taken(state: State, name: str, words: str) -> State:
-    if name == "homework" and words and state.is_in_homework:
+    is_in_use = {"homework": words and state.is_in_homework}
+    if presence := state.presence:
+        is_in_use["hosting" if presence.is_teacher else "seat"] = True
+    if is_in_use.get(name):
         return state  # each tab stays with its own
     try:
         value = FORMATS[name].read(words) if words else getattr(State, name)

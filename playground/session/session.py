@@ -29,7 +29,7 @@ from playground.scene.advice import advice
 from playground.scene.build import build_scene
 from playground.scene.packing import pack
 from playground.scene.parts import Json
-from playground.session import events, staging, sweeps
+from playground.session import classes, events, staging, sweeps
 from playground.session.address import address_of, resumed
 from playground.session.backup import Backup
 from playground.session.drawn import Drawn
@@ -131,7 +131,9 @@ class Session:
             return self.apply(lambda now: resumed(now).updated(message=why))
 
     def results(self, state: State) -> Results:
-        return Results(staging.experiment(state), self.cache, rest=state.playhead.rest)
+        experiment = staging.experiment(state)
+        cache = classes.cache_for(state, experiment) or self.cache
+        return Results(experiment, cache, rest=state.playhead.rest)
 
     def key_for(self, shown: Input, state: State) -> str:
         """The key of the widget that shows this input for this snapshot.
@@ -255,13 +257,20 @@ class Session:
         known, scene = self._scene
         if known is None or known[0] != results.experiment:
             self.cache.prune()
-        with nullcontext() if self.cache.peek(results.experiment.key()) else results.turn():
+        with nullcontext() if results.cache.peek(results.experiment.key()) else results.turn():
             extras, is_held = staging.extras(state, results), state.held is not None
             step = state.playhead.rest if is_held else state.playhead.start
             key = (results.experiment, state.language, state.held, extras, step, results.refusal)
             if key != known:
                 held = np.array(state.held) if is_held else None
-                with results.turn():
-                    scene = pack(build_scene(results, extras, held, is_still=is_held, first=step))
+
+                def built() -> bytes:
+                    with results.turn():
+                        return pack(
+                            build_scene(results, extras, held, is_still=is_held, first=step)
+                        )
+
+                is_shared = results.cache is not self.cache
+                scene = results.cache.get(("scene", key), built) if is_shared else built()
                 self._scene = key, scene
         return scene

@@ -8,8 +8,9 @@ from playground.experiment.changes import Experiment
 from playground.experiment.results import Results
 from playground.lessons.answers import Line, Place
 from playground.lessons.prose import arithmetic
+from playground.rooms.activities import points_of
 from playground.scene.extras import Extras
-from playground.scene.framing import Sketch
+from playground.scene.framing import Crowd, Framing, Sketch
 from playground.scene.parts import Json
 from playground.session.state import State
 from playground.views import open_view
@@ -52,7 +53,31 @@ def extras(state: State, results: Results) -> Extras:
         places = state.sketch if state.record.guess is None else state.record.guess
         is_across = isinstance(step.answer, Place) and len(step.answer.truth) == 1
         framing = framing._replace(sketch=Sketch(step.answer.clicks, places, truth, is_across))
-    return found._replace(framing=framing)
+    return found._replace(framing=_in_class(state, framing))
+
+
+def _in_class(state: State, framing: Framing) -> Framing:
+    if not ((presence := state.presence) and presence.plan):
+        return framing
+    sketch = framing.sketch
+    if presence.is_teacher:
+        is_lesson = presence.activity == "lesson" and not state.is_hidden
+        framing = framing._replace(crowd=presence.crowd, sketch=sketch if is_lesson else None)
+        return framing._replace(is_alone=framing.is_alone and not has_tally(state))
+    if presence.activity == "data":
+        return framing._replace(
+            crowd=Crowd(marked=tuple(each[:2] for each in points_of(presence.answer or ())))
+        )
+    if sketch and state.is_hidden and presence.is_led and presence.answer:
+        return framing._replace(sketch=sketch._replace(clicks=0, places=presence.answer))
+    return framing
+
+
+def has_tally(state: State) -> bool:
+    """Does a chart of the class's answers stand beside the plot?"""
+    presence, answer = state.presence, state.step and state.step.answer
+    is_shown = presence and presence.is_teacher and presence.plan and presence.plan.ballot.is_shown
+    return bool(is_shown and answer and not answer.clicks)
 
 
 def has_derivation(state: State) -> bool:
@@ -77,7 +102,7 @@ def live_words(state: State, results: Results) -> Sequence[Element]:
 
 def room(state: State, results: Results) -> Json:
     """What the stage leaves free beside the plot: rows of buttons, and a share of the rest."""
-    if has_derivation(state):
+    if has_derivation(state) or has_tally(state):
         return {"rows": 0, "share": 1}
     has_picker, is_open = state.shows("view"), bool(results.settings.view)
     view = open_view(results.settings)

@@ -14,6 +14,9 @@ from playground.lessons import own
 from playground.lessons.drafts import Draft
 from playground.lessons.lesson import Lesson, Step
 from playground.lessons.progress import Progress, Record, key_of, record_of
+from playground.rooms.presence import Presence
+from playground.rooms.record import Record as ClassRecord
+from playground.rooms.record import Seat
 from playground.text import text
 from playground.training.settings import Settings
 from playground.training.terms import has_typed
@@ -118,7 +121,13 @@ class State:
     for_students: tuple[str, ...] | None = None  # the controls chosen under Share
     is_dark: bool | None = None  # once the theme has been switched
 
-    # The browser keeps these four, and the progress.
+    presence: Presence | None = None  # in a live class
+    origin: str = ""  # the address that the visitor's connection comes from
+    leaving_for: str = ""  # a query that the browser is to load anew
+
+    # The browser keeps these six, and the progress.
+    hosting: ClassRecord | None = None
+    seat: Seat | None = None
     student: Student | None = None
     homework: Homework | None = None
     own_lessons: tuple[Lesson, ...] = ()
@@ -154,7 +163,12 @@ class State:
 
     @property
     def is_waiting(self) -> bool:
-        return bool(self.recalling or self.awaiting)
+        return bool(self.recalling or self.awaiting or self.is_outside)
+
+    @property
+    def is_outside(self) -> bool:
+        """Of the room that they want to be in."""
+        return bool(self.presence and not self.presence.plan)
 
     @property
     def scope(self) -> str | None:
@@ -204,7 +218,12 @@ class State:
     @property
     def _in_address(self) -> tuple[Any, ...]:
         page = self.chosen_language, self.presenter, self.controls, self.place, self.notation
-        return self.experiment, *page, self.writing and self.writing.part
+        return (
+            self.experiment,
+            self.presence and self.presence.code,
+            *page,
+            self.writing and self.writing.part,
+        )
 
     def updated(self, **fields: Any) -> "State":
         new = replace(self, **fields)

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_live_class import choose, shows, start
 from tests.driver import ROOT, App, Host, Server, free_port
 from tests.test_reader import FORMS
 
@@ -140,7 +141,9 @@ def test_community_cloud_rehearsal(checkout, tmp_path, browser, monkeypatch):
     run("chmod", "-R", "u+w", checkout)
 
 
-def test_two_processes_behind_nginx_serve_a_link_alike(tmp_path, browser):
+@pytest.fixture
+def proxy(tmp_path):
+    """Two processes behind docs/nginx.conf, and which of them have been used."""
     port, log = free_port(), tmp_path / "access.log"
     with Server() as first, Server() as second:
         site = (
@@ -166,23 +169,52 @@ def test_two_processes_behind_nginx_serve_a_link_alike(tmp_path, browser):
                 tmp_path / "nginx.conf",
             ]
         )
-        try:
-            time.sleep(1)
-            link, formulas = "dataset=spiral&hidden=5_3&steps=100", set()
-            for _ in range(20):
-                app = App(
-                    browser.new_page(reduced_motion="reduce"), f"http://127.0.0.1:{port}"
-                ).open(link)
-                formulas.add(app.read("formula"))
-                assert (
-                    app.upload("ward.csv", FORMS["clean"].encode()).press("use_data").data("points")
-                    == "6"
-                )
-                app.page.close()
-                if len(set(log.read_text().split())) == 2:
-                    break
-        finally:
-            nginx.terminate()
-            nginx.wait()
-    assert set(log.read_text().split()) == {f"127.0.0.1:{each.port}" for each in (first, second)}
-    assert len(formulas) == 1
+
+        def used():
+            ports = {line.rpartition(":")[2] for line in log.read_text().split()}
+            return {each for each in (first, second) if str(each.port) in ports}
+
+        time.sleep(1)
+        yield f"http://127.0.0.1:{port}", used
+        nginx.terminate()
+        nginx.wait()
+
+
+def test_two_processes_behind_nginx_serve_a_link_alike(proxy, browser):
+    (url, used), formulas = proxy, set()
+    for _ in range(20):
+        app = App(browser.new_page(reduced_motion="reduce"), url)
+        formulas.add(app.open("dataset=spiral&hidden=5_3&steps=100").read("formula"))
+        assert (
+            app.upload("ward.csv", FORMS["clean"].encode()).press("use_data").data("points") == "6"
+        )
+        app.page.close()
+        if len(used()) == 2:
+            break
+    assert (len(used()), len(formulas)) == (2, 1)
+
+
+def test_a_class_meets_in_one_of_two_processes_wherever_its_students_were_before(proxy, browser):
+    url, used = proxy
+
+    def visit(digit, query):
+        context = browser.new_context(reduced_motion="reduce")
+        context.add_cookies([{"name": "playground", "value": digit, "url": url}])
+        return App(context.new_page(), url).open(query)
+
+    for own, other in ("23", "32"):
+        teacher = visit(own, "lesson=outlier")
+        code, by_hand = start(teacher), visit(other, "").press("open_lessons")
+        by_hand.widget("join_code").locator("input").fill(code.lower())
+        by_hand.page.keyboard.press("Enter")
+        by_hand.page.wait_for_url(f"**room={code}")
+        students = by_hand.ready(), visit(other, f"room={code}")
+        for student in students:
+            choose(student, 0)
+        shows(teacher, "answered", "2 of 2")
+        teacher.page.reload()
+        shows(teacher.ready(), "answered", "2 of 2")
+        assert code[0] == own
+        for app in (teacher, *students):
+            app.page.context.close()
+    assert len(used()) == 2

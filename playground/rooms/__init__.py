@@ -1,0 +1,1 @@
+"""A live class: what the teacher has set, what the students have answered, and its tallies."""

@@ -99,7 +99,7 @@ def searchers() -> None:
             )
 
             def ours(name=name, objective=objective, zero=zero):
-                path = fast_path(OPTIMIZERS[name])(objective, zero)
+                path = loop.step_by_step(objective, fast_path(OPTIMIZERS[name])(objective, zero))
                 return loop.minimise(
                     objective, zero, path, 9999, lambda at, _: objective.slope(at) < 1e-6
                 )

@@ -1,4 +1,4 @@
-"""What is done another way for large data gives what the plain way gives."""
+"""What is done another way for speed or for large data gives what the plain way gives."""
 
 import base64
 import json
@@ -16,7 +16,7 @@ from playground.experiment.results import Results
 from playground.session import address, backup
 from playground.session.session import Session
 from playground.sharing import project
-from playground.training import blocks, speedups
+from playground.training import blocks, speedups, stretches
 from tests.conftest import blobs
 from tests.test_sharing import FIXTURES
 
@@ -217,3 +217,24 @@ def test_a_faulty_reply_changes_nothing(working, reply):
     before = working.to_back_up()
     working.hear_backup(reply)
     assert working.to_back_up() == before
+
+
+@pytest.mark.parametrize("optimizer", ["gd", "sgd", "momentum", "adam"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"l2": 1, "class_weight": "balanced", "steps": 77},
+        {"l2": 100, "learning_rate": 1000},
+        {"hidden": [3], "steps": 90},
+        {"steps": 30, "more": [(0.01, 25)], "loss": "squared_error"},
+    ],
+    ids=str,
+)
+def test_steps_taken_in_stretches_are_those_taken_one_by_one(optimizer, options, monkeypatch):
+    data = blobs(classes=2 + (optimizer == "adam"))
+    quick = train(data, optimizer=optimizer, **options).history
+    monkeypatch.setattr(stretches, "MOST_CELLS", 0)
+    plain = train(data, optimizer=optimizer, **options).history
+    assert (quick.stop, quick.thetas.tolist()) == (plain.stop, plain.thetas.tolist())
+    np.testing.assert_allclose([quick.costs, quick.passes], [plain.costs, plain.passes], rtol=1e-12)

@@ -87,16 +87,12 @@ class Landscape:
         objective = self.objective
         thetas = self.theta_at(lattice(self.extent if extent is None else extent, self.size))
         chunks = len(thetas) * objective.m * max(objective.network.sizes[1:]) // (CHUNK // 8) + 1
+        under = FastObjective(
+            objective.network, loss, objective.X, objective.y, objective.penalties
+        )
         with np.errstate(all="ignore"):
-            losses = [
-                loss.value(objective.network.scores(some, objective.X), objective.y).sum(
-                    axis=(1, 2)
-                )
-                for some in np.array_split(thetas, min(chunks, len(thetas)))
-            ]
-            costs = np.concatenate(losses) / objective.m
-            for penalty in objective.penalties:
-                costs += penalty.value(objective.network.penalised * thetas)
+            some = np.array_split(thetas, min(chunks, len(thetas)))
+            costs = np.concatenate([*map(under.costs, some)])
         return np.nan_to_num(costs, nan=1e300, posinf=1e300).reshape(self.size, self.size)
 
 

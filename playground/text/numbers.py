@@ -9,9 +9,11 @@ import numpy as np
 
 
 def number(value: float | None, digits: int = 4) -> str:
-    if value is None or not np.isfinite(value):
+    if value is None or not math.isfinite(value):
         return "—"
     words = f"{value + 0.0:.{digits}g}"
+    if "e" not in words:
+        return words.replace("-", "−")
     if "e+" in words and abs(value) < 1e9:
         words = f"{value:.0f}"
     return words.replace("-", "−").replace("e−0", "e−").replace("e+0", "e").replace("e+", "e")

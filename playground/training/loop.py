@@ -1,6 +1,7 @@
 """The one training loop: record each step, stop, and name the reason."""
 
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ from playground.learn import Array
 from playground.training.speedups import FastObjective, newton_from_subsample
 
 Stop = Literal["flat", "limit", "diverged", "no_way_down"]
+# Steps in a row, each with its θ, J and passes. A run can be flat only at the end of one.
+Stretch = list[tuple[Array, float, float]]
 Progress = Callable[[float], None]
 
 FLAT = 1e-6  # a gradient this small ends descent
@@ -28,41 +31,38 @@ class History(NamedTuple):
         return cls(theta[None], np.array([cost]), np.zeros(1), "flat")
 
 
+def step_by_step(objective: FastObjective, path: Iterator[Array]) -> Iterator[Stretch]:
+    for theta in path:  # copied, since an optimizer may change it in place
+        yield [(theta.copy(), objective.cost(theta), objective.passes)]
+
+
 def minimise(
     objective: FastObjective,
     start: Array,
-    path: Iterator[Array],
+    stretches: Iterator[Stretch],
     steps: int,
     is_finished: Callable[[Array, int], bool],
     progress: Progress | None = None,
 ) -> History:
-    """Follow an optimizer's path for at most `steps` steps. `is_finished` takes θ and its step."""
+    """Follow an optimizer for at most `steps` steps. `is_finished` takes θ and its step."""
     with np.errstate(all="ignore"):  # overflow is an outcome here, not an accident
-        # Copies, since an optimizer may change its θ in place.
-        thetas, costs, passes = [start.copy()], [objective.cost(start)], [0.0]
-        stop: Stop = "limit"
-        ceiling = min(EXPLODED * max(costs[0], 1), 1e300)
-        for step in range(steps + 1):
-            if is_finished(thetas[-1], step):
-                stop = "flat"
+        taken = [(start.copy(), objective.cost(start), 0.0)]
+        ceiling = min(EXPLODED * max(taken[0][1], 1), 1e300)
+        stop: Stop = "flat"
+        while not is_finished(taken[-1][0], step := len(taken) - 1):
+            if step == steps or not (stretch := next(stretches, None)):
+                stop = "limit" if step == steps else "no_way_down"
                 break
-            if step == steps:
-                break
-            if (theta := next(path, None)) is None:
-                stop = "no_way_down"
-                break
-            cost = objective.cost(theta)
-            if not cost < ceiling:
+            taken += takewhile(lambda each: each[1] < ceiling, stretch)
+            if len(taken) <= step + len(stretch):
                 stop = "diverged"
                 break
-            thetas.append(theta.copy())
-            costs.append(cost)
-            passes.append(objective.passes)
             if progress:
                 progress(step / steps)
+    thetas, costs, passes = map(np.array, zip(*taken, strict=True))
     if stop == "limit" and costs[-1] > 10 * max(costs[0], 1):
         stop = "diverged"
-    return History(np.array(thetas), np.array(costs), np.array(passes), stop)
+    return History(thetas, costs, passes, stop)
 
 
 def solve(
@@ -78,5 +78,5 @@ def solve(
     def is_finished(theta: Array, _: int) -> bool:
         return objective.slope(theta) < flat or is_hopeless(theta)
 
-    path = newton_from_subsample(objective, start)
+    path = step_by_step(objective, newton_from_subsample(objective, start))
     return minimise(objective, start, path, steps, is_finished).thetas[-1]

@@ -126,6 +126,14 @@ class FastObjective(Objective):
             self._cost = Objective.cost(self, theta)
         return self._cost
 
+    def costs(self, thetas: Array) -> Array:
+        """J for each of a stack of θs."""
+        z = self.network.scores(thetas, self.X)
+        J = self.loss.value(z, self.y).sum(axis=(1, 2)) / self.m
+        for penalty in self.penalties:
+            J += penalty.value(self.network.penalised * thetas)
+        return J
+
     def gradient(self, theta: Array) -> Array:
         if theta.tobytes() != self._theta or self._gradient is None:
             self._gradient = Objective.gradient(self, theta)
@@ -158,7 +166,7 @@ class FastObjective(Objective):
         return np.sqrt(sum(np.einsum("ij,ij->j", X, X) for X in parts) / self.m)
 
     @cached_property
-    def _weight_sizes(self) -> Array:
+    def weight_sizes(self) -> Array:
         sizes = np.ones(self.network.size)
         self.network.layers(sizes)[0][:] = np.where(self.feature_sizes > 0, self.feature_sizes, 1)
         return sizes
@@ -167,7 +175,7 @@ class FastObjective(Objective):
         """The gradient's largest part against its feature's size, so that units do not count."""
         delta = self.gradient(theta)
         delta = steepest(delta, theta, self.corners) if self.has_corners else delta
-        return float(np.maximum.reduce(np.abs(delta / self._weight_sizes)))
+        return float(np.maximum.reduce(np.abs(delta / self.weight_sizes)))
 
     def on_batch(self, rows: Array) -> Objective:
         self.passes += len(rows) / self.m

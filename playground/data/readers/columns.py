@@ -187,8 +187,8 @@ def _inputs(
         name = f"{column.name} ({unit})" if unit and f"({unit})" not in column.name else column.name
         if ((values == 0) | (values == 1)).all() and np.ptp(values):
             categories.append(Category(name, ("0", "1"), len(names)))
-            values = values == 1  # an eighth of the size
-        columns.append(values)
+        is_small = np.abs(values).max() < 128 and not (values % 1).any()
+        columns.append(values.astype(np.int8) if is_small else values)  # as in the largest tables
         names.append(name)
     if len(names) > limits.INPUTS:
         raise InputError.of("inputs", count=len(names), limit=limits.INPUTS)

@@ -18,7 +18,7 @@ from playground.learn.losses import Loss, targets
 from playground.learn.objective import batches
 from playground.learn.optimizers import normal_equations
 from playground.learn.sparsity import orthant_by_orthant, stopping_at_zero
-from playground.training import budget, loop
+from playground.training import budget, loop, stretches
 from playground.training.design import design_matrix
 from playground.training.loop import History
 from playground.training.models.model import Model, Problem
@@ -103,7 +103,7 @@ class Discriminative(Model):
             raise InputError.of("too_much_work")
         start = _start(settings, objective, features)
         finish = _Finish(settings, objective, features, points)
-        path = optimizer_path(settings, objective, start)
+        path = _stretches(settings, objective, start, steps)
         history = loop.minimise(objective, start, path, steps, finish, progress)
         out_of_work = len(history.costs) - 1 == steps < asked
         return Run(
@@ -180,6 +180,17 @@ def _start(settings: "Settings", objective: FastObjective, features: Features) -
         if not objective.cost(theta) < 1e200:
             raise InputError.of("start_overflow")
     return theta
+
+
+def _stretches(
+    settings: "Settings", objective: FastObjective, start: Array, steps: int
+) -> Iterator[loop.Stretch]:
+    if not (settings.has_rate and stretches.pays(objective)):
+        return loop.step_by_step(objective, optimizer_path(settings, objective, start))
+    optimizer, rows = fast_path(settings.chosen_optimizer), batch_rows(settings, objective.m)
+    return stretches.in_stretches(
+        objective, lambda gradient: optimizer(gradient, start, rates(settings)), rows, steps
+    )
 
 
 def optimizer_path(settings: "Settings", objective: FastObjective, start: Array) -> Iterator[Array]:

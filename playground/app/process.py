@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from playground import limits
 from playground.app import internals
-from playground.hosting import memory, workers
+from playground.hosting import memory, priority, workers
 
 TIDY_SECONDS = 10
 _tidied = time.monotonic()
@@ -29,7 +29,7 @@ def prepare() -> None:
 def tidy_now_and_then() -> None:
     """Free what finished visits and idle workers hold."""
     global _tidied
-    if time.monotonic() - _tidied > TIDY_SECONDS:
+    if time.monotonic() - _tidied > TIDY_SECONDS * (6 if priority.is_busy() else 1):
         _tidied = time.monotonic()
         workers.end_idle(workers.IDLE_SECONDS)
         gc.collect()

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 
 QUICK_SECONDS = 0.1  # of the processor's time, after which a rerun is long work
 TURN_SECONDS = 0.3  # by the clock, for one that cannot be paused
-PAUSE_SECONDS, SLICE_SECONDS = 0.25, 0.03  # so even on a full server, long work goes on
+PAUSE_SECONDS, SLICE_SECONDS = 0.4, 0.03  # so even on a full server, long work goes on
 BUSY_WAITS, BUSY_SECONDS = 10, 2
 
 
@@ -26,6 +26,7 @@ class _Rerun:
 
 _line: list[_Rerun] = []
 _changed = threading.Condition()
+_pausing = threading.Lock()  # all long work together gets one slice for each pause
 _waits: deque[float] = deque(maxlen=BUSY_WAITS)  # when reruns last found others ahead of them
 _here = threading.local()
 
@@ -83,6 +84,6 @@ def give_way() -> None:
     """Long work calls this often."""
     if (rerun := getattr(_here, "rerun", None)) and time.thread_time() > rerun.pauses_at:
         step_back()
-        with _changed:
+        with _pausing, _changed:
             _changed.wait_for(lambda: not _line, PAUSE_SECONDS)
         rerun.pauses_at = time.thread_time() + SLICE_SECONDS

@@ -141,7 +141,7 @@ def serve() -> None:
     requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not be taken for an answer
     if hasattr(os, "nice"):
-        os.nice(5)  # so that the class's light changes come first
+        os.nice(12)  # so that the class's light changes come first
     with suppress(KeyboardInterrupt, BrokenPipeError):
         while requests.peek(1):
             pickle.dump(_answer(*pickle.load(requests)), replies, protocol=5)

@@ -43,5 +43,10 @@ def text_or(key: str, otherwise: str) -> str:
 
 
 def section(name: str) -> dict[str, str]:
-    rows = catalogue(language.get()).items()
+    return _section(name, language.get())
+
+
+@cache
+def _section(name: str, code: str) -> dict[str, str]:
+    rows = catalogue(code).items()
     return {key[len(name) + 1 :]: words for key, words in rows if key.startswith(name + ".")}

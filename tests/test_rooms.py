@@ -10,11 +10,13 @@ import numpy as np
 import pytest
 
 from playground import InputError, limits
+from playground.lessons import own
 from playground.lessons.files import all_lessons
 from playground.rooms import activities, room, tallies
 from playground.rooms.record import Record, Seat, code_for, is_code
-from playground.session import address, classes, staging
+from playground.session import address, classes, homework, staging
 from playground.session.session import Session
+from tests.test_session import batch
 from tests.test_sharing import FIXTURES
 
 
@@ -313,3 +315,15 @@ def test_what_browsers_kept_in_version_1_opens():
 def test_a_damaged_copy_is_passed_over(words):
     state = Browser({"hosting": [1, words], "seat": [1, words]}, room="2AAAAAA").state
     assert (state.hosting, state.seat.answers) == (None, {})
+
+
+def test_a_remedy_that_was_found_for_the_room_can_be_taken():
+    source = 'title = "a"\n[[step]]\nproblem = "a"\ncontrols = ["learning_rate"]\n'
+    source += 'settings = { dataset = "blobs", learning_rate = 0.00001 }'
+    leader = (
+        Browser().does(homework.with_lesson, own.read("a", source.encode())).does(classes.started)
+    )
+    session = student(leader).session
+    assert session.results(session.state).remedy(session.state.adjustable)
+    state = session.receive(batch({"type": "remedy", "serial": session.state.playhead.serial}))
+    assert state.settings.learning_rate > 0.01

@@ -14,7 +14,7 @@ from playground.app.render import not_markdown, say
 from playground.lessons.files import all_lessons
 from playground.lessons.lesson import Lesson
 from playground.lessons.progress import steps_done
-from playground.session import classes, course, homework
+from playground.session import course, homework
 from playground.session.session import Session
 from playground.session.state import State
 from playground.text import text, text_or
@@ -141,6 +141,4 @@ def _ending(session: Session, lessons: list[Lesson]) -> None:
     st.markdown("\n".join(f"- **{each.title}** {each.takeaway.outline()}" for each in finished))
     st.markdown(text("lesson.next_up"))
     if st.button(text("page.free_play"), key="ending_free_play", type="primary"):
-        visitor.attempt(
-            session, lambda state: classes.left(state).leave_lesson().updated(dialog="")
-        )
+        visitor.attempt(session, lambda state: state.leave_lesson().updated(dialog=""))

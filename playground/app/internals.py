@@ -8,6 +8,7 @@ import asyncio
 import gzip
 import inspect
 import io
+import time
 from collections.abc import Callable, Sequence
 from functools import cache, wraps
 from pathlib import Path
@@ -26,6 +27,7 @@ from playground.hosting.memory import Budget
 
 F = TypeVar("F", bound=Callable[..., object])
 NOT_RECEIVED = b"\0The server had no room for this file"
+UPLOAD_SECONDS = 240  # that a file waits for room, while other work may yet leave some
 ROOM_TO_READ = 50  # megabytes that files leave free, or none of them could be read
 
 
@@ -39,9 +41,10 @@ def receive_uploads(most_megabytes: int, budget: Budget) -> None:
     parse, arriving = inspect.unwrap(MultiPartParser.parse), list[float]()
 
     async def has_room(need: float) -> bool:
-        while need > 0.5 and budget.free() < need + sum(arriving) + ROOM_TO_READ:
-            if not (arriving or budget.has_claims):
-                return await asyncio.to_thread(budget.has_room, need + ROOM_TO_READ)
+        give_up = time.monotonic() + UPLOAD_SECONDS
+        while need > 0.5 and budget.free() < (wanted := need + sum(arriving) + ROOM_TO_READ):
+            if not (arriving or budget.has_claims) or time.monotonic() > give_up:
+                return await asyncio.to_thread(budget.has_room, wanted)
             await asyncio.sleep(0.5)
         return True
 

@@ -132,7 +132,7 @@ class Card:
 
         count, is_end = len(self.lesson.steps), here == len(places) - 1
         label = "finish" if is_end else "next_lesson" if self.number + 1 == count else "next"
-        ending = "homework" if state.is_in_homework else "ending"
+        ending = "class" if state.presence else "homework" if state.is_in_homework else "ending"
         with st.container(
             horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall", key="navigation"
         ):
@@ -144,6 +144,7 @@ class Card:
                 key="lesson_next",
                 size="small",
                 type="primary" if self.record.is_done(self.step) else "secondary",
+                disabled=is_end and bool(state.presence and not state.presence.is_teacher),
                 on_click=sets(dialog=ending) if is_end else go(here + 1),
             )
 

@@ -140,6 +140,8 @@ def main() -> None:
     with keeping:
         components.keeper(session)
         st.html(f'<i data-page="{number}"></i>')
+    if state.leaving_for:  # once, or Back would lead away again
+        session.apply(lambda now: now.updated(leaving_for=""))
     _dialog("class" if classes.needs_dialog(state) else state.dialog)
     # These read the experiment in their own ways, so they are drawn anew after every change.
     has_upload = page.asks(lambda results: results.experiment.upload)

@@ -49,7 +49,7 @@ def show() -> Page:
         header, scene = session.picture(state, results)
     results.progress(1)
     header |= {"draft": draft, "layout": "page", "room": staging.room(state, results)}
-    if drawn and state.is_settled:
+    if drawn and state.held is None:
         if (sliders := session.keep_page(drawn, state, results)) is None:
             st.rerun()
         specs = [components.slider_spec(each, state) for each in sliders]

@@ -89,7 +89,8 @@ class Session:
         """During a stroke, and when it only asks a question, the stage alone needs to follow."""
 
         def received(before: State) -> State:
-            state = events.receive(before, batch, self.cache, self._sliders)
+            cache = classes.cache_for(before, before.experiment) or self.cache
+            state = events.receive(before, batch, cache, self._sliders)
             bookkeeping = {
                 name: getattr(state, name) for name in ("client", "done", "stroke", "asking")
             }

@@ -29,7 +29,7 @@ class LossPerPoint(View):
         "view.needs_probabilities": lambda results: not results.settings.chosen_model.is_regression
     }
     topic = "quality"
-    follows_playhead = follows_sliders = True
+    follows_sliders = True
 
     def extras(self, results: Results, run: Run, step: int) -> Extras:
         training = np.flatnonzero(~run.is_test)

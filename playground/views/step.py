@@ -39,7 +39,7 @@ class OneStep(View):
 
     needs = TRAINING
     topic = "learning"
-    follows_playhead = follows_sliders = True
+    follows_sliders = True
     starts_paused = True
 
     def is_offered(self, results: Results) -> bool:

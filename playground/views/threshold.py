@@ -33,7 +33,7 @@ from playground.views.view import TWO_CLASSES, Moment, Needs, View
 class Threshold(View):
     needs: ClassVar[Needs] = TWO_CLASSES
     topic = "quality"
-    follows_playhead = follows_sliders = True
+    follows_sliders = True
 
     def extras(self, results: Results, run: Run, step: int) -> Extras:
         return Extras(threshold=results.settings.threshold)

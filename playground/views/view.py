@@ -33,7 +33,6 @@ class Moment(NamedTuple):
 class View(ABC):
     needs: ClassVar[Needs] = {}
     topic: ClassVar[Topic] = "result"
-    follows_playhead = False
     follows_sliders = False  # its words and tables are quick enough to change while one is held
     starts_paused = False  # at step 0
     comes_with_its_model = False  # offered only by the models that name it

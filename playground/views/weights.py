@@ -20,7 +20,7 @@ from playground.views.view import Moment, View
 
 
 class Weights(View):
-    follows_playhead = follows_sliders = True
+    follows_sliders = True
 
     def extras(self, results: Results, run: Run, step: int) -> Extras:
         return Extras(h_scale=results.settings.h_scale)

@@ -114,6 +114,15 @@ def test_changes_that_redraw_only_the_stage_leave_the_whole_page_true(visit):
     expect(app.enter("l2", "x").widget("notices")).to_contain_text("x")
 
 
+def test_going_back_to_an_address_that_waits_for_the_browser_redraws_the_page(visit):
+    app = visit("dataset=moons")
+    app.page.evaluate(
+        "history.pushState({}, '', '?dataset=upload'); history.pushState({}, '', '?')"
+    )
+    app.page.go_back()
+    expect(app.part("status")).to_contain_text("only as long as their tab")
+
+
 def test_a_page_that_was_lost_on_its_way_is_drawn_again(visit):
     app = visit("dataset=moons")
     app.page.locator("[data-page]").evaluate("mark => (mark.dataset.page = 'earlier')")

@@ -154,6 +154,16 @@ def test_a_student_who_has_done_the_lesson_or_gone_ahead_still_has_to_wait():
     assert (follower.does().state.is_hidden, follower.state.presence.answer) == (True, (1,))
 
 
+def test_a_second_round_after_the_reveal_hides_the_truth_again():
+    leader = teacher()
+    follower = student(leader).votes(0)
+    leader.sets_ballot(is_open=False, is_revealed=True)
+    assert not follower.does().state.is_hidden
+    leader.sets_ballot(round=2, is_open=True, is_revealed=False)
+    assert (leader.state.is_hidden, follower.votes(2).state.is_hidden) == (True, True)
+    assert leader.rounds == [[(0,)], [(2,)]]
+
+
 def test_rooms_cannot_see_each_other():
     first, second = teacher(), teacher()
     follower = student(first).votes(0)

@@ -14,7 +14,7 @@ from playground.app.render import Page, say, write
 from playground.lessons.answers import LETTERS, Answer, Choices
 from playground.rooms import activities, tallies
 from playground.rooms.presence import Presence
-from playground.rooms.record import ACTIVITIES, Plan, Record
+from playground.rooms.record import ACTIVITIES, Ballot, Plan, Record
 from playground.session import classes, staging
 from playground.text import text
 from playground.text.numbers import number
@@ -83,11 +83,11 @@ def ballot(record: Record, reveal: str = "reveal") -> None:
         say(text(key, round=now.round, count=answered, all=len(record.entries)), "reading")
     with st.container(horizontal=True, gap="xsmall"):
         if now.is_shown:
-            button("hide", "hide", False, is_shown=False)
+            button("hide", "hide", False, is_shown=False, is_open=not now.is_revealed)
         else:
             button("show", "show", now.is_open, is_shown=True, is_open=False)
-        if now.round == 1 and not now.is_revealed:
-            button("again", "again", False, round=2, is_open=True, is_shown=False)
+        if now.round == 1:
+            button("again", "again", False, **Ballot(round=2)._asdict())
         if not now.is_revealed:
             button(
                 "reveal", reveal, not now.is_open, is_revealed=True, is_shown=True, is_open=False

@@ -29,6 +29,8 @@ def dialog() -> None:
         _ending(session, course.route(state))
         return
     lessons, faults = all_lessons()
+    if not state.presence:
+        class_room.join_form(session)
     with st.container(key="contents", gap="xsmall"):
         _brought(session)
         with st.grid(2):
@@ -44,8 +46,6 @@ def dialog() -> None:
                             entry(session, number, lesson)
     for fault in faults:
         say(fault, "fault")
-    if not state.presence:
-        class_room.join_form(session)
     file_picker(session, text("lesson.open_file"))
     if not state.presence:
         _for_teachers(session)

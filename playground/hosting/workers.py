@@ -66,8 +66,8 @@ class _Worker:
         exchange.start()
         priority.step_back()
         try:
-            while exchange.join(0.04) or exchange.is_alive():  # type: ignore[func-returns-value]
-                if memory.used() > BUDGET.limit - memory.RESERVE / 2:
+            while exchange.join(0.02) or exchange.is_alive():  # type: ignore[func-returns-value]
+                if _is_over_the_limit():
                     self.end()
                     raise NoRoomError(text("error.ran_out"))
                 if self.seconds() - start > seconds:
@@ -90,6 +90,15 @@ class _Worker:
             pickle.dump(request, requests, protocol=5)  # which copies no array on the way
             requests.flush()
             answers.append(pickle.load(replies))
+
+
+def _is_over_the_limit() -> bool:
+    """With room to spare, since a library can take 50 MB between two looks."""
+    most = BUDGET.limit - 0.8 * memory.RESERVE
+    if memory.used() > most:
+        end_idle()
+        return memory.used() > most
+    return False
 
 
 def _end(process: "subprocess.Popen[bytes]", status: psutil.Process) -> None:

@@ -113,7 +113,7 @@ def progress(record: Record, steps: int) -> TextTable:
     at = Counter(entry.step for entry in record.entries.values())
     most = max(at.values(), default=1)
     rows = [
-        [f"{step + 1}", f"{'█' * round(12 * at[step] / most)} {at[step]}"] for step in range(steps)
+        [f"{step + 1}", f"{'█' * round(8 * at[step] / most)} {at[step]}"] for step in range(steps)
     ]
     return TextTable(text("class.progress"), [text("class.step"), text("class.students")], rows)
 

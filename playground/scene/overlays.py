@@ -23,7 +23,7 @@ from playground.text.numbers import number, percent, ratio
 FEW = 12  # points, each of which can have a number beside it
 TRUTH = stroke("ink", 1.2)
 GUESS = stroke("pin1", 3, (7, 6))
-ROUND_COLORS = ("pin3", "pin1")
+ROUND_COLORS = ("pin2", "pin1")
 
 
 class Canvas(NamedTuple):
@@ -165,14 +165,17 @@ def class_guesses(crowd: Crowd, plane: Plane) -> Overlay:
     layers = [parts.marker(x, y, "test", "ring") for x, y in crowd.marked]
     legend = []
     for at, guesses in enumerate(crowd.rounds):
-        opacity = float(np.clip(3 / np.sqrt(len(guesses) + 1), 0.3, 0.9))
-        style = stroke(ROUND_COLORS[at], 2, () if at else (6, 4), opacity)
+        opacity = float(np.clip(3 / np.sqrt(len(guesses) + 1), 0.35, 1))
+        style = stroke(ROUND_COLORS[at], 2, () if at else (2, 3), opacity)
         for places in (np.reshape(each, (-1, 2)) for each in guesses):
             if len(places) == 2:
                 ends = _far_ends(places)
                 layers.append(parts.curve(ends[:, 0], ends[:, 1], style))
-            elif crowd.is_across:
-                layers.append(parts.curve([places[0, 0]] * 2, plane.extent[1], style))
+            elif crowd.is_across:  # a tick, in a row for each round
+                heights = plane.extent[1, 1] - np.ptp(plane.extent[1]) * (
+                    np.array([0.32, 0.42]) + at / 4
+                )
+                layers.append(parts.curve([places[0, 0]] * 2, heights, style))
             else:
                 layers.append(
                     parts.marker(places[0, 0], places[0, 1], style["color"], ("cross", "x")[at])

@@ -14,7 +14,7 @@ from playground.lessons import own
 from playground.lessons.files import all_lessons
 from playground.rooms import activities, room, tallies
 from playground.rooms.record import Record, Seat, code_for, is_code
-from playground.session import address, classes, homework, staging
+from playground.session import address, classes, homework, staging, voting
 from playground.session.session import Session
 from tests.test_session import batch
 from tests.test_sharing import FIXTURES
@@ -41,7 +41,7 @@ class Browser:
         return self
 
     def votes(self, *guess):
-        return self.does().does(classes.voted, self.state.place, guess)
+        return self.does().does(voting.voted, self.state.place, guess)
 
     def sets(self, **changes):
         return self.does(classes.steered, lambda plan: replace(plan, **changes))
@@ -118,7 +118,7 @@ def test_a_closed_round_takes_no_answer_not_even_as_remembered():
     late = student(leader)
     place, code = late.state.place, late.state.seat.code
     leader.sets_ballot(is_open=False)
-    assert "not counted" in late.does(classes.voted, place, (2,)).state.message
+    assert "not counted" in late.does(voting.voted, place, (2,)).state.message
     seat = Seat(code=code, answers={"boundary/2#1": (2,), "boundary/3#1": (7,), "x#1": (1,)})
     student(leader, items={"seat": [1, seat.encode()]})
     assert [each.answers for each in leader.does().state.hosting.entries.values()] == [{}, {}]
@@ -256,13 +256,13 @@ def test_only_those_whose_screen_would_change_hear_of_it():
 def test_the_shared_plot_takes_a_few_points_from_each_and_only_on_the_plot():
     leader = teacher().sets(activity="data")
     follower = student(leader)
-    assert "off the shared plot" in follower.does(classes.tapped, (1e9, 0)).state.message
+    assert "off the shared plot" in follower.does(voting.tapped, (1e9, 0)).state.message
     for at in range(limits.POINTS_EACH + 1):
-        follower.does(classes.tapped, (at / 3, 1))
+        follower.does(voting.tapped, (at / 3, 1))
     assert "all of your 10" in follower.state.message
     assert len(leader.does().state.settings.drawing.placed) == limits.POINTS_EACH
     for _ in range(limits.POINTS_EACH + 1):
-        follower.does(classes.took_back)
+        follower.does(voting.took_back)
     assert not leader.does().state.settings.drawing
 
 

@@ -15,7 +15,7 @@ from playground.lessons.answers import LETTERS, Answer, Choices
 from playground.rooms import activities, tallies
 from playground.rooms.presence import Presence
 from playground.rooms.record import ACTIVITIES, Ballot, Plan, Record
-from playground.session import classes, staging
+from playground.session import classes, staging, voting
 from playground.text import text
 from playground.text.numbers import number
 
@@ -149,7 +149,7 @@ def _own_line(page: Page, presence: Presence) -> None:
     st.markdown(text("class.race_task"))
     page.controls("start")
     if not has_answered(presence):
-        hand_in = visitor.on_click(classes.handed_in_weights)
+        hand_in = visitor.on_click(voting.handed_in_weights)
         st.button(text("class.hand_in"), key="commit", type="primary", on_click=hand_in)
 
 
@@ -171,7 +171,7 @@ def _shared_plot(page: Page, record: Record, presence: Presence) -> None:
             on_click=pause,
             size="small",
         )
-        keep = visitor.on_click(classes.kept_plot)
+        keep = visitor.on_click(voting.kept_plot)
         st.button(
             text("class.keep"), "class_keep", on_click=keep, size="small", disabled=not drawing
         )
@@ -183,7 +183,7 @@ def _shared_plot(page: Page, record: Record, presence: Presence) -> None:
     seat, session = presence.picked if presence.picked in names else "", page.session
 
     def picked(other: str) -> None:
-        session.apply(partial(classes.picked, seat=other))
+        session.apply(partial(voting.picked, seat=other))
 
     pick(f"class_student-{len(plan.removed)}", text("class.whose"), names, seat, picked)
     if seat:
@@ -215,10 +215,10 @@ def _own_points(page: Page, presence: Presence) -> None:
             key="class_slot",
             label_visibility="collapsed",
             on_change=visitor.on_click(
-                lambda now: classes.with_slot(now, st.session_state["class_slot"])
+                lambda now: voting.with_slot(now, st.session_state["class_slot"])
             ),
         )
-        back = visitor.on_click(classes.took_back)
+        back = visitor.on_click(voting.took_back)
         st.button(
             text("class.take_back"), "class_back", on_click=back, disabled=not (count and is_open)
         )

@@ -18,7 +18,7 @@ from playground.lessons.lesson import Formula, Lesson, Step
 from playground.lessons.notation import in_letters, written
 from playground.lessons.progress import Record, key_of
 from playground.lessons.prose import Prose
-from playground.session import classes, course, homework, staging
+from playground.session import course, homework, staging, voting
 from playground.session.state import State
 from playground.text import sentences, text
 
@@ -166,7 +166,7 @@ class Card:
                 say(self.page.state.message, "fault")
             with st.container(horizontal=True, vertical_alignment="center"):
                 presence = self.page.state.presence
-                give = classes.voted if presence else course.commit
+                give = voting.voted if presence else course.commit
                 commit = visitor.on_click(lambda state: give(state, place, guess()))
                 label, skip = text("lesson.commit"), self.does(course.commit, guess=())
                 st.form_submit_button(label, key="commit", type="primary", on_click=commit)

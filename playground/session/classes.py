@@ -6,9 +6,6 @@ The room is the one truth. Each rerun first brings its visitor's state into line
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
-
-from playground import limits
 from playground.errors import InputError
 from playground.experiment.cache import Cache
 from playground.experiment.changes import Experiment, opening
@@ -92,7 +89,7 @@ def synced(state: State) -> State:
     return _as_teacher(state, room) if presence.is_teacher else _as_student(state, room)
 
 
-def _with(state: State, **changes: object) -> State:
+def with_presence(state: State, **changes: object) -> State:
     assert state.presence
     return replace(state, presence=state.presence._replace(**changes))  # type: ignore[arg-type]
 
@@ -103,16 +100,16 @@ def _as_teacher(state: State, room: Room) -> State:
         lesson, step = state.place
         is_new = lesson.slug != room.record.plan.lesson
         if is_new and any(each.experiment.upload for each in lesson.steps):
-            state = _with(state, unshared=lesson)
+            state = with_presence(state, unshared=lesson)
         else:
-            state = _with(state, unshared=None)
+            state = with_presence(state, unshared=None)
             _lead(state, room, lesson, step)
     record, lesson_ = room.now
     state = replace(state, hosting=record) if record != state.hosting else state
     if not lesson_ or record.plan.step >= len(lesson_.steps):
-        return _with(state, plan=record.plan, followed=state.place)
+        return with_presence(state, plan=record.plan, followed=state.place)
     state = _followed(state, room, record, lesson_, record.plan.step)
-    return _with(state, crowd=_crowd(state, record, room))
+    return with_presence(state, crowd=_crowd(state, record, room))
 
 
 def _lead(state: State, room: Room, lesson: Lesson, step: int) -> None:
@@ -133,7 +130,7 @@ def shared(state: State, has_agreed: bool) -> State:
         _lead(state, room, lesson, state.lesson_step if state.lesson == lesson else 0)
     elif not room.now[1]:
         return replace(state.updated(presence=None, dialog=""), hosting=None)
-    return _with(state, unshared=None)
+    return with_presence(state, unshared=None)
 
 
 def _as_student(state: State, room: Room) -> State:
@@ -143,9 +140,9 @@ def _as_student(state: State, room: Room) -> State:
     if room.record.plan.is_ended:
         return left(state).updated(message=text("class.ended"))
     if not (lesson := room.now[1]):
-        return _with(state, plan=None, notice=text("class.not_begun"))
+        return with_presence(state, plan=None, notice=text("class.not_begun"))
     for key in seat.answers.keys() - room.record.entries[seat.name].answers.keys():
-        if _fits(key, seat.answers[key], lesson):  # the server has restarted since it was given
+        if is_answer(key, seat.answers[key], lesson):  # the server has restarted since it was given
             room.answer(seat.name, key, seat.answers[key])
     record, lesson = room.now
     assert lesson
@@ -158,10 +155,10 @@ def _as_student(state: State, room: Room) -> State:
     if entry.answers != seat.answers:
         state = replace(state, seat=replace(seat, answers=entry.answers))
     state = _followed(state, room, record, lesson, step)
-    return _with(state, answer=entry.answers.get(_key(state)))
+    return with_presence(state, answer=entry.answers.get(current_key(state)))
 
 
-def _key(state: State) -> str:
+def current_key(state: State) -> str:
     """Of the answer that this visitor would give now."""
     assert state.presence
     plan = state.presence.plan
@@ -170,7 +167,7 @@ def _key(state: State) -> str:
     return answer_key(question, plan.ballots[question].round if question in plan.ballots else 1)
 
 
-def _fits(key: str, guess: Guess, lesson: Lesson) -> bool:
+def is_answer(key: str, guess: Guess, lesson: Lesson) -> bool:
     """Is it an answer at all, to a question of this lesson?"""
     question = key.rpartition("#")[0]
     if question == "data":
@@ -200,7 +197,7 @@ def _followed(state: State, room: Room, record: Record, lesson: Lesson, step: in
         now = state.experiment.with_settings(state.settings.updated({"drawing": drawing}))
         if now != state.experiment:
             state = state.commit(now, replay=False, undoable=False).updated(message=state.message)
-    state = _with(state, plan=plan, notice="", followed=place, cache=room.cache)
+    state = with_presence(state, plan=plan, notice="", followed=place, cache=room.cache)
     if not (state.presence and state.presence.is_led and state.step and state.step.answer):
         return state
     if not (plan.ballot.is_revealed or state.is_hidden):  # as after going ahead at their own pace
@@ -244,80 +241,6 @@ def steered(state: State, change: Callable[[Plan], Plan]) -> State:
         raise InputError.of("not_the_teacher")
     room_of(state).steer(state.hosting.secret, change)
     return synced(replace(state, message=""))
-
-
-def voted(state: State, place: course.Place, guess: Guess | None) -> State:
-    """With None for the guess on the plot. At their own pace, a student sees the truth at once."""
-    if not (state.presence and state.presence.plan and state.place == place):
-        return state
-    guess = course.checked_guess(state, guess)
-    state = _given(state, guess) if guess else state
-    assert state.presence
-    return state if state.presence.is_led else course.commit(state, place, guess)
-
-
-def _given(state: State, guess: Guess, may_change: bool = False) -> State:
-    assert state.presence
-    if state.presence.is_teacher or not state.seat:
-        return state
-    room, key = room_of(state), _key(state)
-    if (lesson := room.now[1]) and _fits(key, guess, lesson):
-        room.answer(state.seat.name, key, guess, may_change)
-    is_late = key not in room.record.entries[state.seat.name].answers and state.presence.is_led
-    return synced(state.updated(message=text("class.too_late") * is_late))
-
-
-def handed_in_weights(state: State) -> State:
-    is_racing = state.presence and state.presence.activity == "race"
-    return _given(state, state.settings.start) if is_racing else state
-
-
-def tapped(state: State, at: Guess) -> State:
-    """On the shared plot: a student adds a point; the teacher picks the nearest one's student."""
-    presence = state.presence
-    assert presence
-    assert presence.plan
-    record = room_of(state).record
-    if presence.is_teacher:
-        answers = record.answers_to("data", 1).items()
-        points = [(seat, each) for seat, all_ in answers for each in activities.points_of(all_)]
-        shown = [(seat, each) for seat, each in points if seat not in record.plan.removed]
-        seat = min(shown, key=lambda pair: np.hypot(*np.subtract(pair[1][:2], at)), default=("",))[
-            0
-        ]
-        return picked(state, seat)
-    own = presence.answer or ()
-    if state.seat and state.seat.name in record.plan.removed:
-        raise InputError.of("points_removed")
-    if not record.plan.ballot.is_open:
-        raise InputError.of("points_paused")
-    if len(own) >= 3 * limits.POINTS_EACH:
-        raise InputError.of("points_each", limit=limits.POINTS_EACH)
-    point = (*np.round(at, 2).tolist(), float(presence.slot))
-    if not activities.are_points(point):
-        raise InputError.of("point_outside")
-    return _given(state, (*own, *point), may_change=True)
-
-
-def took_back(state: State) -> State:
-    if not (state.presence and state.presence.activity == "data" and state.presence.answer):
-        return state
-    return _given(state, state.presence.answer[:-3], may_change=True)
-
-
-def picked(state: State, seat: str) -> State:
-    return _with(state, picked=seat) if state.presence else state
-
-
-def with_slot(state: State, slot: int) -> State:
-    return _with(state, slot=slot) if state.presence else state
-
-
-def kept_plot(state: State) -> State:
-    """As the teacher's own experiment. The class goes on, and a button leads back to it."""
-    experiment = replace(state.experiment, pins_follow=False)
-    state = left(state)
-    return state.commit(replace(experiment, upload=state.experiment.upload))
 
 
 def cache_for(state: State, experiment: Experiment) -> Cache | None:

@@ -15,7 +15,7 @@ from playground.experiment.results import Results
 from playground.rules import RefusedError, many, words
 from playground.scene.framing import FREE, Framing
 from playground.scene.grip import can_be_gripped, weights_along
-from playground.session import address, classes, course, staging
+from playground.session import address, course, staging, voting
 from playground.session.state import Question, Ranges, State, Sweep
 from playground.text import text
 from playground.text.numbers import decimals
@@ -147,7 +147,7 @@ def _clear(state: State, _: Event, cache: Cache) -> State:
 
 def _click(state: State, event: Event, cache: Cache) -> State:
     if state.presence and state.presence.activity == "data":
-        return classes.tapped(state, many(COORDINATE, 2, 2)(event["at"]))
+        return voting.tapped(state, many(COORDINATE, 2, 2)(event["at"]))
     results, view = Results(state.experiment, cache), open_view(state.settings)
     if not results.run or view.unmet_need(results) or state.is_hidden:
         return state
@@ -163,7 +163,7 @@ def _click(state: State, event: Event, cache: Cache) -> State:
 def _sketch(state: State, event: Event, _: Cache) -> State:
     places = many(many(COORDINATE, 2, 2), 2, 1)(event["places"])
     if state.presence and state.presence.activity == "data":
-        return classes.tapped(state, places[0])
+        return voting.tapped(state, places[0])
     return course.sketched(state, places)
 
 

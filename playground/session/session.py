@@ -59,9 +59,7 @@ class Session:
         self._sliders: dict[str, Slider] = {}
         self._buttons: dict[str, Button] = {}
         self.pages = 0  # that have been begun
-        self.drawn: Drawn | None = (
-            None  # if the page is whole, and may stay while the stage changes
-        )
+        self.drawn: Drawn | None = None  # while the page is whole, and may be kept
         self._scene: tuple[tuple[Any, ...] | None, bytes] = (None, b"")
         self._kept = Kept()
         self.backup = Backup()
@@ -262,15 +260,13 @@ class Session:
             extras, is_held = staging.extras(state, results), state.held is not None
             step = state.playhead.rest if is_held else state.playhead.start
             key = (results.experiment, state.language, state.held, extras, step, results.refusal)
+            held = np.array(state.held) if is_held else None
+
+            def built() -> bytes:
+                with results.turn():
+                    return pack(build_scene(results, extras, held, is_still=is_held, first=step))
+
             if key != known:
-                held = np.array(state.held) if is_held else None
-
-                def built() -> bytes:
-                    with results.turn():
-                        return pack(
-                            build_scene(results, extras, held, is_still=is_held, first=step)
-                        )
-
                 is_shared = results.cache is not self.cache
                 scene = results.cache.get(("scene", key), built) if is_shared else built()
                 self._scene = key, scene

@@ -103,10 +103,8 @@ def decode(content: bytes) -> Experiment:
 
 def from_json(values: Any, columns: Mapping[str, Any]) -> Experiment:
     """A column may stand in `columns`, with only its name in its place."""
-    settings, table = (
-        stored.from_json(values.get("settings")),
-        partial(upload_from_json, columns=columns),
-    )
+    settings = stored.from_json(values.get("settings"))
+    table = partial(upload_from_json, columns=columns)
     pins = stored.pins_from_json(values.get("pins"), settings)
     earlier = rules.checked("earlier", rules.many(table, limits.PINS), values.get("earlier", []))
     return Experiment(settings, pins, table(values.get("upload")), earlier)
@@ -129,11 +127,8 @@ def upload_from_json(values: Any, columns: Mapping[str, Any] | None = None) -> D
         if not isinstance(column, str):
             return column
         found = _unpacked(column)
-        return (
-            found.astype(int)
-            if is_whole and (found == np.rint(found).clip(0, limits.ROWS)).all()
-            else found
-        )
+        is_whole = is_whole and np.array_equal(found, np.rint(found).clip(0, limits.ROWS))
+        return found.astype(int) if is_whole else found
 
     damaged = InputError.of("stored_part", part="upload")
     if values is None:

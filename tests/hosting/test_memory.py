@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -24,6 +25,11 @@ ENDINGS = {
 }
 
 
+def run(work):
+    with ThreadPoolExecutor() as apart:  # Playwright has this thread's event loop
+        return apart.submit(asyncio.run, work).result()
+
+
 @pytest.mark.parametrize("case", memory.CASES.values())
 def test_heavy_work_ends_in_a_result_or_a_refusal_with_the_server_alive(case):
     async def another():
@@ -32,8 +38,8 @@ def test_heavy_work_ends_in_a_result_or_a_refusal_with_the_server_alive(case):
         return visitor.errors
 
     with Host() as host:
-        outcomes = asyncio.run(case(host))
-        assert (asyncio.run(another()), "Traceback" in host.log()) == ([], False)
+        outcomes = run(case(host))
+        assert (run(another()), "Traceback" in host.log()) == ([], False)
     assert host.peak < host.MEGABYTES
     for ending, outcome in zip(ENDINGS[case], outcomes, strict=True):
         assert re.search(ending, outcome)

@@ -145,6 +145,7 @@ def main() -> None:
     whole_class(f"{CLASS_SIZE} visitors", 300)
     heavy = train_the_largest_network, upload_all_at_once
     whole_class("Beside the uploads and the largest network", 1000, *heavy)
+    whole_class("80 visitors", 300, size=80)
     whole_class("60 visitors, who hold each slider for a second", 300, size=60, hold=1)
     with Host() as server:
         asyncio.run(abandonment(server))

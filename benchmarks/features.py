@@ -95,7 +95,7 @@ def timed(what: str, action) -> None:
 
 def in_the_page(app: Visitor, server: Server, rows: int) -> None:
     content, what = table(rows).to_csv(index=False).encode(), f"Page, {rows:,} rows: "
-    timed(what + "the upload dialog", lambda: app.open("").upload("a.csv", content))
+    timed(what + "the upload dialog", partial(app.open("").upload, "a.csv", content))
     timed(what + "another role for a column", lambda: app.select("role0", "Unused"))
     whole = partial(expect(app.page.locator("html")).to_have_attribute, "data-backup", "whole")
     timed(what + "using it, until the tab has its copy", lambda: (app.press("use_data"), whole()))

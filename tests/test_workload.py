@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from playground import Dataset, InputError
+from playground.app.files import File
 from playground.data.readers.files import megabytes_to_read
 from playground.data.readers.inspection import inspect
 from playground.data.readers.roles import Choices
@@ -228,3 +229,17 @@ def test_reading_takes_about_what_it_says(columns, form, tmp_path):
     content = (tmp_path / "a.csv").read_bytes()
     assert inspect(content[:1000], Choices()).cards  # which loads the libraries
     assert 0.4 < peak(lambda: inspect(content, Choices())) / megabytes_to_read(content) < 1.15
+
+
+def test_a_kept_file_is_packed_when_memory_is_short_and_loses_nothing(monkeypatch):
+    content = b"1,2,yes\n" * 10_000
+    in_use, kept = File(content), File(content)
+    kept.put_away()
+    kept.put_away()
+    monkeypatch.setattr(memory.BUDGET, "limit", 1)
+    assert not memory.BUDGET.has_room(50)
+    assert (in_use.content is content, kept.content is content, kept.content) == (
+        True,
+        False,
+        content,
+    )

@@ -1,6 +1,9 @@
 """Users' files are opened by a worker, where a crash or a runaway cannot take the server along."""
 
 import threading
+import weakref
+import zlib
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -8,11 +11,43 @@ from typing import Any, TypeVar
 from playground.app import internals
 from playground.errors import InputError
 from playground.hosting import workers
-from playground.hosting.memory import NoRoomError
+from playground.hosting.memory import BUDGET, NoRoomError
 from playground.training.loop import Progress
 
 T = TypeVar("T")
 READER = workers.Kind("reader", megabytes=50, seconds=90)
+
+
+class File:
+    """An upload's bytes. Kept for choosing other columns, and packed if memory is short."""
+
+    def __init__(self, content: bytes) -> None:
+        self._held = content, False
+
+    @property
+    def content(self) -> bytes:
+        held, is_packed = self._held
+        return zlib.decompress(held) if is_packed else held
+
+    def put_away(self) -> None:
+        """No sooner, since the picker holds the same bytes."""
+        _put_away.append(weakref.ref(self))
+
+    def pack(self) -> None:
+        self._held = zlib.compress(self.content, 1), True
+
+
+_put_away: deque[weakref.ref[File]] = deque(maxlen=1000)
+
+
+def _pack_files() -> None:
+    with suppress(IndexError):
+        while True:
+            if file := _put_away.popleft()():
+                file.pack()
+
+
+BUDGET.when_short.insert(0, _pack_files)
 
 
 def received(content: T) -> T:

@@ -23,7 +23,7 @@ from playground.text import text
 @dataclass(frozen=True, eq=False)
 class Source:
     name: str
-    content: bytes | Dataset  # one that came in a project file has only its points
+    content: files.File | Dataset  # one that came in a project file has only its points
     choices: Choices = field(default_factory=Choices)
 
 
@@ -46,8 +46,11 @@ class Reading:
         if not last or last[0] is not source:
             self.last = last = None  # so that its points are not held meanwhile
             try:
-                need = megabytes_to_read(files.received(source.content))
-                found = files.read(need, progress, inspect, source.content, source.choices)
+                given = source.content
+                content = given if isinstance(given, Dataset) else files.received(given.content)
+                found = files.read(
+                    megabytes_to_read(content), progress, inspect, content, source.choices
+                )
             except InputError as fault:
                 found = Inspection(fault=str(fault))
             self.last = last = source, found
@@ -86,6 +89,8 @@ def dialog() -> None:
         known = _current(session)
         is_same = bool(known and known.content is source.content)
         session.sources[data] = source
+        if isinstance(source.content, files.File):
+            source.content.put_away()
         session.apply(lambda state: state.use_upload(data, is_same))
         st.rerun()
 
@@ -116,11 +121,11 @@ def _offer(reading: Reading) -> None:
     def chosen() -> None:
         file = st.session_state["table_file"]
         if hasattr(file, "getvalue"):  # a late report may name one that has been dropped since
-            reading.begin(Source(brief(file.name), file.getvalue()))
+            reading.begin(Source(brief(file.name), files.File(file.getvalue())))
 
     def pasted() -> None:
         if rows := st.session_state["table_text"].strip("\r\n"):
-            reading.begin(Source(text("upload.pasted"), rows.encode(errors="replace")))
+            reading.begin(Source(text("upload.pasted"), files.File(rows.encode(errors="replace"))))
 
     file_tab, paste_tab = st.tabs([text("upload.file"), text("upload.paste")])
     file_tab.file_uploader(

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from benchmarks.memory import csv, normal
+from benchmarks.memory import csv, normal, said
 from benchmarks.report import row
 from benchmarks.visitors import Visitor
 from playground.experiment.changes import Experiment
@@ -67,7 +67,7 @@ async def upload_all_at_once(server: Host, _: float) -> list[str]:
         async with Visitor(server.url, "") as visitor:
             is_used = await visitor.upload("table.csv", content)
             await stay.wait()
-        return visitor.errors + ["refused"] * (not is_used)
+        return visitor.errors + ([] if is_used else [said(visitor)[:70]])
 
     errors = await asyncio.gather(*(upload() for _ in range(UPLOADS)))
     row(f"{UPLOADS} uploads of 5 MB beside the class, the last", time.monotonic() - start, "s")

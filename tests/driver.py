@@ -16,6 +16,7 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import expect
 
+from playground.hosting import memory
 from playground.text import text
 from playground.views import VIEWS
 
@@ -100,20 +101,18 @@ class Host(Server):
 
     __enter__ = start
 
-    def _sum(self, read):
-        total = 0
-        with suppress(psutil.NoSuchProcess):
-            for process in (self.status, *self.status.children(recursive=True)):
-                with suppress(psutil.NoSuchProcess):
-                    total += read(process)
-        return total
-
     def megabytes(self):
-        return self._sum(lambda process: process.memory_info().rss / 1e6)
+        with suppress(psutil.NoSuchProcess):
+            return memory.used(self.process.pid)
+        return 0
 
     def seconds(self):
         """Of the processor's time, with the workers'."""
-        return self._sum(lambda process: sum(process.cpu_times()[:4]))
+        total = 0
+        for process in (self.status, *self.status.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                total += sum(process.cpu_times()[:4])
+        return total
 
     def _watch(self, process):
         while process.poll() is None:

@@ -88,7 +88,7 @@ def test_work_that_cannot_fit_is_refused_with_both_figures_after_a_clear_out():
         assert not held
     with pytest.raises(NoRoomError, match=r"101 MB.* 100 MB is free"), budget.turn(101, print):
         pass
-    assert not budget.has_claims
+    assert not budget.queue
 
 
 def test_work_that_gives_up_waiting_leaves_the_line():
@@ -97,7 +97,7 @@ def test_work_that_gives_up_waiting_leaves_the_line():
     with pytest.raises(ZeroDivisionError), budget.turn(50, lambda _: 1 / 0):
         pass
     first.end()
-    assert not budget.has_claims
+    assert not budget.queue
 
 
 def test_a_refusal_is_not_remembered_and_decides_no_verdict(monkeypatch):

@@ -42,8 +42,13 @@ def receive_uploads(most_megabytes: int, budget: Budget) -> None:
 
     async def has_room(need: float) -> bool:
         give_up = time.monotonic() + UPLOAD_SECONDS
-        while need > 0.5 and budget.free() < (wanted := need + sum(arriving) + ROOM_TO_READ):
-            if not (arriving or budget.has_claims) or time.monotonic() > give_up:
+        while need > 0.5:
+            # A large file would only lie in the queue for reading, and Streamlit copies it there.
+            is_early = need > 4 and len(arriving) + budget.queue >= 3
+            wanted = need + sum(arriving) + ROOM_TO_READ
+            if not is_early and budget.free() >= wanted:
+                break
+            if not (arriving or budget.queue) or time.monotonic() > give_up:
                 return await asyncio.to_thread(budget.has_room, wanted)
             await asyncio.sleep(0.5)
         return True
@@ -62,7 +67,8 @@ def receive_uploads(most_megabytes: int, budget: Budget) -> None:
         try:
             return await parse(parser)
         finally:
-            arriving.remove(need)
+            # A large one still counts until its visitor has had time to join the queue.
+            asyncio.get_running_loop().call_later(2 * (need > 4), arriving.remove, need)
 
     MultiPartParser.parse = parse_in_turn  # type: ignore[method-assign,assignment]
 

@@ -38,12 +38,14 @@ class Claim:
     is_running: bool = False
 
 
-def used() -> float:
-    """In megabytes, by this process and all that it has started."""
-    total, server = 0, psutil.Process()
-    for process in (server, *server.children(recursive=True)):
+def used(pid: int | None = None) -> float:
+    """In megabytes, by a process, or this one, and all that it has started."""
+    server = psutil.Process(pid)
+    total, command = server.memory_info().rss, server.cmdline()
+    for process in server.children(recursive=True):
         with suppress(psutil.NoSuchProcess):
-            total += process.memory_info().rss
+            if process.cmdline() != command:  # while it starts, it shows its parent's memory
+                total += process.memory_info().rss
     return total / 1e6
 
 
@@ -72,11 +74,14 @@ class Budget:
         promised = sum(claim.megabytes for claim in self._claims if claim.is_running)
         return self.limit - RESERVE - self.measure() - promised
 
+    def clear_out(self) -> None:
+        for release in self.when_short:
+            release()
+
     def has_room(self, megabytes: float) -> bool:
         if megabytes <= self.free():
             return True
-        for release in self.when_short:
-            release()
+        self.clear_out()
         return megabytes <= self.free()
 
     def check(self, megabytes: float) -> None:
@@ -86,8 +91,9 @@ class Budget:
             raise NoRoomError(text("error.no_room", need=f"{need:,}", free=f"{free:,}"))
 
     @property
-    def has_claims(self) -> bool:
-        return bool(self._claims)
+    def queue(self) -> int:
+        """How much work is running or waiting."""
+        return len(self._claims)
 
     @property
     def _is_busy(self) -> bool:

@@ -7,8 +7,8 @@ import sys
 import threading
 import time
 import weakref
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -62,12 +62,18 @@ class _Worker:
     def call(self, request: Any, seconds: float, grace: float, progress: Progress) -> Any:
         answers: list[Any] = []
         exchange = threading.Thread(target=self._exchange, args=(request, answers), daemon=True)
-        start = self.seconds()
+        start, has_cleared_out = self.seconds(), False
         exchange.start()
         priority.step_back()
         try:
             while exchange.join(0.02) or exchange.is_alive():  # type: ignore[func-returns-value]
-                if _is_over_the_limit():
+                # Well short of the limit, since a library can take 50 MB between two looks.
+                spare = BUDGET.limit - memory.RESERVE - memory.used()
+                if spare < 30 and not has_cleared_out:
+                    has_cleared_out = True
+                    with self._paused():
+                        BUDGET.clear_out()
+                elif spare < -20:
                     self.end()
                     raise NoRoomError(text("error.ran_out"))
                 if self.seconds() - start > seconds:
@@ -82,6 +88,15 @@ class _Worker:
             raise CrashedError
         return answers.pop()
 
+    @contextmanager
+    def _paused(self) -> Iterator[None]:
+        """While no one watches what it takes."""
+        with suppress(psutil.NoSuchProcess):
+            self.status.suspend()
+        yield
+        with suppress(psutil.NoSuchProcess):
+            self.status.resume()
+
     def _exchange(self, request: Any, answers: list[Any]) -> None:
         requests, replies = self.process.stdin, self.process.stdout
         assert requests
@@ -90,15 +105,6 @@ class _Worker:
             pickle.dump(request, requests, protocol=5)  # which copies no array on the way
             requests.flush()
             answers.append(pickle.load(replies))
-
-
-def _is_over_the_limit() -> bool:
-    """With room to spare, since a library can take 50 MB between two looks."""
-    most = BUDGET.limit - 0.8 * memory.RESERVE
-    if memory.used() > most:
-        end_idle()
-        return memory.used() > most
-    return False
 
 
 def _end(process: "subprocess.Popen[bytes]", status: psutil.Process) -> None:

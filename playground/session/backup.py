@@ -61,7 +61,7 @@ class Backup:
     def message(self, state: State) -> Json:
         if self.arriving:
             return {"wants": self.arriving.missing, "most": MESSAGE_CHARACTERS}
-        work, columns = _own(state), {}
+        work, columns = state.own_work, {}
 
         def named(data: Dataset, place: int, values: Any) -> str:
             name = f"{self._names.setdefault(data, secrets.token_hex(6))}-{place}"
@@ -87,7 +87,7 @@ class Backup:
         names = dict.fromkeys(name.partition("-")[0] for name in self.arriving.columns)
         self._names.update(zip(tables, names, strict=False))
         self.arriving, self.is_restored = None, True
-        now, settings = _own(state), work.experiment.settings
+        now, settings = state.own_work, work.experiment.settings
         if now.experiment.upload and now.past:
             return state
         if now.past:
@@ -98,12 +98,6 @@ class Backup:
             return replace(state, before_lesson=work)
         state = state.commit(work.experiment, replay=False, undoable=False)
         return replace(state, drawn_on=work.drawn_on, recalling=None)
-
-
-def _own(state: State) -> OwnWork:
-    """A lesson's own data is kept with the lesson."""
-    work = OwnWork(state.experiment, state.past, state.drawn_on)
-    return (state.lesson and state.before_lesson) or work
 
 
 def unpacked(arrived: Arriving) -> OwnWork:

@@ -317,6 +317,12 @@ class State:
         return self.with_playhead(0, play=not open_view(self.settings).starts_paused)
 
     @property
+    def own_work(self) -> OwnWork:
+        """In a lesson, the work from before it: a lesson's own data is kept with the lesson."""
+        work = OwnWork(self.experiment, self.past, self.drawn_on)
+        return (self.lesson and self.before_lesson) or work
+
+    @property
     def _left_at(self) -> Mapping[str, Experiment]:
         if not self.place or self.writing:
             return self.left_at
@@ -324,8 +330,7 @@ class State:
 
     def go_to_lesson(self, lesson: Lesson, step: int = 0, at: Experiment | None = None) -> "State":
         """`at`, or else where it was left. Undo then goes no further back than the step's start."""
-        work, left_at = OwnWork(self.experiment, self.past, self.drawn_on), self._left_at
-        before = (self.lesson and self.before_lesson) or work
+        before, left_at = self.own_work, self._left_at
         first = lesson.steps[step].experiment
         upload = first.upload or before.experiment.upload
         start, later = (
